@@ -1,0 +1,174 @@
+// Package literal finds the first of a few fixed strings in text, at close to
+// memory speed. It knows nothing of lines, files or regular expressions.
+//
+// A Finder picks three offsets at which its needles hold rare bytes. Each
+// needle belongs to one of eight buckets, and for each offset a table maps a
+// byte to the buckets that accept it there. ANDing three look-ups rules out
+// nearly every position; the few that remain are compared in full. The tables
+// are indexed by nibble, so that a vector shuffle does 32 look-ups at once.
+package literal
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Needle is a non-empty string to look for.
+type Needle struct {
+	Text string
+	Fold bool // ASCII letters match in either case
+}
+
+const (
+	probes    = 3
+	buckets   = 8
+	maxOffset = 32 // probes lie within this many bytes of a needle's start
+)
+
+// A probe tests one byte of every candidate position. Its layout is known to
+// the assembly kernel.
+type probe struct {
+	low, high [16]byte // nibble → set of buckets
+	offset    int
+}
+
+// A Finder searches for a set of needles. It is safe for concurrent use.
+type Finder struct {
+	probes   [probes]probe
+	buckets  [buckets][]Needle
+	shortest int
+}
+
+// New returns a Finder for one or more needles. It stays fast up to a few dozen.
+func New(needles ...Needle) *Finder {
+	f := &Finder{shortest: len(needles[0].Text)}
+	for _, n := range needles {
+		f.shortest = min(f.shortest, len(n.Text))
+	}
+	offsets := rarestOffsets(needles, min(f.shortest, maxOffset))
+	for p := range f.probes {
+		f.probes[p].offset = offsets[p%len(offsets)]
+	}
+	for i, n := range needles {
+		bucket := i * buckets / len(needles)
+		f.buckets[bucket] = append(f.buckets[bucket], n)
+		for p := range f.probes {
+			probe := &f.probes[p]
+			c := n.Text[probe.offset]
+			probe.accept(c, bucket)
+			if n.Fold && isLetter(c) {
+				probe.accept(c^caseBit, bucket)
+			}
+		}
+	}
+	return f
+}
+
+func (p *probe) accept(c byte, bucket int) {
+	p.low[c&15] |= 1 << bucket
+	p.high[c>>4] |= 1 << bucket
+}
+
+func (p *probe) test(text []byte, i int) byte {
+	c := text[i+p.offset]
+	return p.low[c&15] & p.high[c>>4]
+}
+
+// Index returns the first position in text at which a needle starts, or -1.
+func (f *Finder) Index(text []byte) int {
+	starts := len(text) - f.shortest + 1
+	for i := 0; i < starts; i++ {
+		if i += skip(&f.probes, text[i:], starts-i); i == starts {
+			break
+		}
+		hit := f.probes[0].test(text, i) & f.probes[1].test(text, i) & f.probes[2].test(text, i)
+		for bucket := 0; hit != 0; bucket, hit = bucket+1, hit>>1 {
+			if hit&1 != 0 && startsWithAny(text[i:], f.buckets[bucket]) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// skipBytes returns how many of the first n positions of text fail the probes
+// before one passes.
+func skipBytes(p *[probes]probe, text []byte, n int) int {
+	for i := range n {
+		if hit := p[0].test(text, i); hit != 0 && hit&p[1].test(text, i)&p[2].test(text, i) != 0 {
+			return i
+		}
+	}
+	return n
+}
+
+func startsWithAny(text []byte, needles []Needle) bool {
+	for _, n := range needles {
+		if len(text) >= len(n.Text) && n.equal(text[:len(n.Text)]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n Needle) equal(text []byte) bool {
+	if !n.Fold {
+		return string(text) == n.Text
+	}
+	for i, c := range text {
+		if want := n.Text[i]; c != want && (c^caseBit != want || !isLetter(c)) {
+			return false
+		}
+	}
+	return true
+}
+
+const caseBit = 'a' - 'A'
+
+func isLetter(c byte) bool { return (c|caseBit)-'a' < 26 }
+
+// rarestOffsets orders the offsets below n by how seldom code holds the
+// needles' bytes there.
+func rarestOffsets(needles []Needle, n int) []int {
+	var cost [maxOffset]float64
+	offsets := make([]int, n)
+	for o := range offsets {
+		offsets[o] = o
+		for _, needle := range needles {
+			cost[o] += needle.frequency(o)
+		}
+	}
+	slices.SortStableFunc(offsets, func(a, b int) int { return cmp.Compare(cost[a], cost[b]) })
+	return offsets
+}
+
+// commonBytes lists the usual bytes of source code, the commonest first.
+const commonBytes = " e_t\trisnao0cdl,\nuE)(fpSTmCR;AIx1-hDgNP*ObL=Mv2F.>/"
+
+// frequency estimates the share of source code that the needle's byte at
+// offset i would match.
+func (n Needle) frequency(i int) float64 {
+	c := n.Text[i]
+	if n.Fold && isLetter(c) {
+		c |= caseBit
+	}
+	rank := strings.IndexByte(commonBytes, c)
+	switch {
+	case c >= 0xC0:
+		rank = 0 // in text of one script, nearly every rune starts with the same byte
+	case rank < 0:
+		rank = 2 * len(commonBytes)
+	}
+	return 0.4 / float64(rank+4)
+}
+
+// Frequency estimates at what share of the positions in source code the needle
+// is found. It is only good for comparing needles.
+func (n Needle) Frequency() float64 {
+	share := 1.0
+	for i := range min(len(n.Text), maxOffset) {
+		share *= n.frequency(i)
+	}
+	return share
+}
