@@ -172,3 +172,10 @@ func (n Needle) Frequency() float64 {
 	}
 	return share
 }
+
+var asciiAliases = New(Needle{Text: "\u017f"}, Needle{Text: "\u212a"})
+
+// HasASCIIAlias reports whether text holds a long s or a Kelvin sign, the two
+// runes that Unicode folds to ASCII letters. In any other text, a Fold needle
+// finds all that Unicode case folding would.
+func HasASCIIAlias(text []byte) bool { return asciiAliases.Index(text) >= 0 }

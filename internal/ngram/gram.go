@@ -1,0 +1,80 @@
+// Package ngram tells which blocks of text may hold a string. It never rules
+// out a block that does. It knows nothing of files: blocks are just numbered.
+//
+// Two filters work in turn.
+//
+// Postings list, for each trigram, exactly the blocks that hold it. Trigrams are
+// taken over a six-bit alphabet without case, so there are 2^18 of them and a
+// bitmap with ranks serves as their dictionary. A list is a bitmap of blocks or,
+// if that is shorter, one byte per gap between blocks, where 0 skips 255.
+//
+// Code has so few distinct trigrams that most blocks hold most of a long name's.
+// So each block also has a signature: a bit array in which every 5-gram sets one
+// bit for its exact bytes and one for its lower-case form (the same bit, if it
+// has no capitals). Only the blocks that the postings let through are probed.
+package ngram
+
+const (
+	symbolBits = 6
+	trigrams   = 1 << (3 * symbolBits)
+	longGram   = 5
+
+	// newline is the symbol of '\n' alone. No query holds it, so trigrams that
+	// do are not stored, and two of their numbers serve as marks on a block.
+	newline     = 0
+	aliasMark   = 0 // the block holds a non-ASCII rune that folds to an ASCII letter
+	skippedMark = 1 // the block's trigrams were not recorded
+)
+
+// symbols maps a byte to the six-bit alphabet, and lower to its ASCII lower case.
+var symbols, lower = func() (symbols, lower [256]byte) {
+	const own = "\nabcdefghijklmnopqrstuvwxyz0123456789_ \t()*,-./:;=>[]{}\"#&<'+!"
+	for c := range symbols {
+		symbols[c] = byte(1 + c%(1<<symbolBits-1))
+		lower[c] = byte(c)
+	}
+	for c := range 128 {
+		symbols[c] = byte(len(own) + c%(1<<symbolBits-len(own)))
+	}
+	for i := range len(own) {
+		symbols[own[i]] = byte(i)
+	}
+	for c := byte('A'); c <= 'Z'; c++ {
+		lower[c] = c + 'a' - 'A'
+		symbols[c] = symbols[lower[c]]
+	}
+	return symbols, lower
+}()
+
+// nextTrigram slides a trigram one byte along.
+func nextTrigram(trigram uint32, c byte) uint32 {
+	return (trigram<<symbolBits | uint32(symbols[c])) & (trigrams - 1)
+}
+
+func spansLines(trigram uint32) bool {
+	const mask = 1<<symbolBits - 1
+	return trigram&mask == newline || trigram>>symbolBits&mask == newline || trigram>>(2*symbolBits) == newline
+}
+
+// hashLong hashes the last longGram bytes that were shifted into window.
+func hashLong(window uint64) uint64 {
+	return (window << (64 - 8*longGram)) * 0x9e3779b97f4a7c15 >> 32
+}
+
+// signatureBit scales a hash to a signature of n bits.
+func signatureBit(hash, n uint64) uint64 { return hash * n >> 32 }
+
+// The sections of an index.
+const (
+	presentSection   = iota // bitset of the trigrams that have a list
+	rankSection             // per word of that bitset, the lists before it
+	listStartSection        // per list and one more, its offset in listSection
+	listSection             // the lists
+	signStartSection        // per block and one more, its offset in signatureSection
+	signatureSection        // the signatures
+
+	// Sections is how many sections an index has.
+	Sections
+)
+
+const maxGap = 255
