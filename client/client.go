@@ -103,12 +103,16 @@ func (c *Client) CallRaw(ctx context.Context, method string, params []byte) ([]b
 			return nil, err
 		}
 		result, err := conn.call(ctx, &request)
-		if !errors.Is(err, errLost) && protocol.CodeOf(err) != protocol.WorkspaceVanished {
+		switch {
+		case errors.Is(err, errLost):
+			conn.close()
+		case protocol.CodeOf(err) == protocol.WorkspaceVanished && c.mayStart():
+			_ = conn.shutdown(ctx) // if it stays, the next attempt meets the same error
+		default:
 			result = bytes.Clone(result)
 			c.keep(conn)
 			return result, err
 		}
-		conn.close()
 		c.dropIdle()
 		last = err
 	}

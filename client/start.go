@@ -36,12 +36,14 @@ func (c *Client) dial() (*conn, int64, error) {
 	return newConn(file), record.Build, nil
 }
 
+func (c *Client) mayStart() bool { return !c.options.NoStart && c.options.Socket == "" }
+
 // connect connects to a daemon at least as new as the one it could start. An
 // older client uses a newer daemon, so two builds never replace each other in
 // turn.
 func (c *Client) connect(ctx context.Context) (*conn, error) {
 	conn, running, err := c.dial()
-	if c.options.NoStart || c.options.Socket != "" || err != nil && !errors.Is(err, ErrNotRunning) {
+	if !c.mayStart() || err != nil && !errors.Is(err, ErrNotRunning) {
 		return conn, err
 	}
 	daemon, build, findErr := c.findDaemon()

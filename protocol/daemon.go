@@ -24,6 +24,7 @@ type StatsResult struct {
 	Connections   int                    `json:"connections" doc:"Open connections."`
 	InFlight      int                    `json:"in_flight" doc:"Requests running or waiting for their turn, this one included."`
 	Goroutines    int                    `json:"goroutines" doc:"Live goroutines."`
+	Workers       int                    `json:"workers" doc:"Live parser processes."`
 	Methods       map[string]MethodStats `json:"methods" doc:"By name, each method that has been called."`
 	Memory        Memory                 `json:"memory" doc:"The daemon's own memory, without mapped index files and workers."`
 }

@@ -77,7 +77,7 @@ func Codes() []CodeInfo {
 		{MountHasSymlink, -32007, "The last component of `root` is a symlink."},
 		{InvalidWorkspacePath, -32008, "`root` is relative, missing or not a directory."},
 		{WorkspaceMismatch, -32009, "`root` is not the directory that this daemon serves."},
-		{WorkspaceVanished, -32010, "The root was deleted or replaced. The daemon stops."},
+		{WorkspaceVanished, -32010, "The root was deleted or replaced. The daemon stops a few seconds later."},
 		{OutOfRoot, -32011, "An absolute path lies outside the root."},
 		{FileNotIndexed, -32012, "The file is missing, ignored, denied or otherwise not searched."},
 		{RangeOutOfBounds, -32013, "A line lies past the end of the file."},

@@ -16,6 +16,7 @@ type Field struct {
 	Type     reflect.Type
 	Optional bool // `omitempty` in the json tag; otherwise params must have it, and results always do
 	Expert   bool // tag `mcp:"-"`: left out of the MCP schema
+	Private  bool // tag `log:"-"`: left out of the audit log
 
 	// Min and Max (tag `range:"1,256"`) bound an int, or the length in bytes
 	// of a string or of each string in a list. Max is 0 if there is no bound.
@@ -57,6 +58,7 @@ func Fields(t reflect.Type) []Field {
 			Type:     sf.Type,
 			Optional: options == "omitempty",
 			Expert:   sf.Tag.Get("mcp") == "-",
+			Private:  sf.Tag.Get("log") == "-",
 			Code:     cmp.Or(Code(sf.Tag.Get("code")), InvalidParams),
 			index:    sf.Index,
 		}
