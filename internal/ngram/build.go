@@ -103,6 +103,9 @@ func markLongGrams(block, marks []byte) {
 	n := uint64(len(marks))
 	for _, c := range block {
 		exact, folded = exact<<8|uint64(c), folded<<8|uint64(lower[c])
+		if c == '\n' {
+			exact, folded = 0, 0 // no query spans lines, and fewer grams leave more bits clear
+		}
 		marks[signatureBit(hashLong(exact), n)] = 1
 		marks[signatureBit(hashLong(folded), n)] = 1
 	}

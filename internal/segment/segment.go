@@ -29,6 +29,9 @@ import (
 
 const magic = 0x0a_67_65_73_2d_73_74_72 // "rts-seg\n"
 
+// unfinished ends the name of a file that is being written.
+const unfinished = ".tmp"
+
 // Positions in the header, in words.
 const (
 	magicWord = iota
@@ -91,7 +94,7 @@ func store(dir, name string, pieces [][]byte) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	f, err := os.CreateTemp(dir, "*.tmp")
+	f, err := os.CreateTemp(dir, "*"+unfinished)
 	if err != nil {
 		return err
 	}
@@ -105,6 +108,17 @@ func store(dir, name string, pieces [][]byte) error {
 		return err
 	}
 	return os.Rename(f.Name(), filepath.Join(dir, name))
+}
+
+// RemoveUnfinished deletes what interrupted Writes have left in dir. None may be
+// under way.
+func RemoveUnfinished(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == unfinished {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // or else at the next start
+		}
+	}
 }
 
 // Open maps and checks dir/name, and returns it with one reference.

@@ -1,0 +1,106 @@
+package ngram_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"rts/internal/bitset"
+	"rts/internal/ngram"
+	"rts/internal/regex"
+	"rts/internal/regex/regextest"
+)
+
+func candidates(b *ngram.Builder, blocks []string, q ngram.Query) []int {
+	for _, block := range blocks {
+		b.Add([]byte(block))
+	}
+	set := bitset.New(len(blocks))
+	set.AddRange(0, len(blocks))
+	ngram.NewIndex(b.Finish()).Narrow(set, q, nil)
+	return slices.Collect(set.All())
+}
+
+func TestNoMatchingBlockIsRuledOut(t *testing.T) {
+	b := new(ngram.Builder)
+	rapid.Check(t, func(t *rapid.T) {
+		var blocks []string
+		for _, text := range rapid.SliceOfN(regextest.Text(), 1, 8).Draw(t, "blocks") {
+			gap := rapid.SampledFrom([]int{0, 0, 1, 254, 255, 256, 510}).Draw(t, "gap")
+			blocks = append(append(blocks, make([]string, gap)...), text)
+		}
+		pattern := regextest.Pattern(true).Draw(t, "pattern")
+		re, err := regex.Compile(pattern, regex.Options{Multiline: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, plain := candidates(b, blocks, re.Query()), regexp.MustCompile("(?m)"+pattern)
+		for i, block := range blocks {
+			if _, found := slices.BinarySearch(got, i); !found && plain.MatchString(block) {
+				t.Fatalf("%s rules out block %d, %q", re.Query(), i, block)
+			}
+		}
+	})
+}
+
+func TestFiltersRuleOut(t *testing.T) {
+	blocks := []string{
+		"call fput(file);\n",
+		"PM_RESUME\n",
+		"pm_resume\n",
+		"M_R PM_ _RE RES ESU SUM UME\n", // every trigram, and no 5-gram
+		"pm_re\u017fume\n",
+	}
+	for i := range blocks {
+		for n := range 50 {
+			blocks[i] += fmt.Sprintln(100 + 7*n)
+		}
+	}
+	for _, c := range []struct {
+		query ngram.Query
+		want  []int
+	}{
+		{ngram.Literal("fput", false), []int{0}},
+		{ngram.Literal("PM_RESUME", false), []int{1}},
+		{ngram.Literal("PM_RESUME", true), []int{1, 2, 4}},
+		{ngram.Or(ngram.Literal("fput", false), ngram.Literal("PM_RESUME", false)), []int{0, 1}},
+		{ngram.And(ngram.Literal("fput", false), ngram.Literal("resume", false)), nil},
+		{ngram.Literal("zz", false), []int{0, 1, 2, 3, 4}},
+	} {
+		if got := candidates(new(ngram.Builder), blocks, c.query); !slices.Equal(got, c.want) {
+			t.Errorf("%s: blocks %v, want %v", c.query, got, c.want)
+		}
+	}
+}
+
+func TestBlocksPastTheMemoryLimitStayCandidates(t *testing.T) {
+	noise := make([]byte, 16<<10)
+	for i, x := 0, uint32(1); i < len(noise); i++ {
+		x = x*1664525 + 1013904223
+		noise[i] = byte(x >> 24)
+	}
+	blocks := append(slices.Repeat([]string{string(noise)}, 1500), "the needle\n")
+	got := candidates(new(ngram.Builder), blocks, ngram.Literal("the needle", false))
+	if !slices.Contains(got, 1500) || !slices.Contains(got, 1499) || slices.Contains(got, 0) {
+		t.Errorf("%d candidates, want only the last blocks", len(got))
+	}
+}
+
+func BenchmarkBuild(b *testing.B) {
+	var text strings.Builder
+	for i := 0; text.Len() < 16<<10; i++ {
+		fmt.Fprintf(&text, "\tif (!inode_trylock(inode%x)) return -EAGAIN; /* %d */\n", i*i, i)
+	}
+	block, builder := []byte(text.String()), new(ngram.Builder)
+	b.SetBytes(int64(len(block)) * 1000)
+	for b.Loop() {
+		for range 1000 {
+			builder.Add(block)
+		}
+		builder.Finish()
+	}
+}
