@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"bytes"
 	"context"
 	"regexp/syntax"
 	"slices"
@@ -112,6 +113,57 @@ func (d *dfa) glide(id stateID, text []byte) (stateID, int) {
 		at = next
 	}
 	return stateID(at), len(text)
+}
+
+// stride is about how much text each of glideLines' lanes passes in one call.
+const stride = 512
+
+// glideLines is a faster glide for a seeking state of a pattern that is confined
+// to lines. A transition waits for the one before it, but each line starts
+// afresh, so four lanes can run side by side. It passes either about four strides
+// of text, or none if any lane meets a state that needs a look.
+func (d *dfa) glideLines(id stateID, text []byte) (stateID, int) {
+	var starts [4]int
+	n := 0
+	for i := 1; i < len(starts); i++ {
+		from := starts[i-1] + stride
+		if from+stride > len(text) {
+			return id, 0
+		}
+		newline := bytes.IndexByte(text[from:from+stride], '\n')
+		if newline < 0 {
+			return id, 0
+		}
+		starts[i] = from + newline + 1
+		n = max(n, starts[i]-starts[i-1]) // a lane may run on into the next one's lines
+	}
+	if starts[3]+n > len(text) {
+		return id, 0
+	}
+	fresh := d.start('\n')
+	last := d.glideFour(id, fresh, text[:n], text[starts[1]:], text[starts[2]:], text[starts[3]:])
+	if last == 0 {
+		return id, 0
+	}
+	return last, starts[3] + n
+}
+
+// glideFour passes len(w) bytes of each text, the first from state id and the
+// others from fresh. It returns the last one's state, or 0 if one needs a look.
+func (d *dfa) glideFour(id, fresh stateID, w, x, y, z []byte) stateID {
+	table, classOf := d.table, &d.classOf
+	x, y, z = x[:len(w)], y[:len(w)], z[:len(w)]
+	p, q, r, s := int(id), int(fresh), int(fresh), int(fresh)
+	for i := range w {
+		p = int(table[p+int(classOf[w[i]])])
+		q = int(table[q+int(classOf[x[i]])])
+		r = int(table[r+int(classOf[y[i]])])
+		s = int(table[s+int(classOf[z[i]])])
+		if p <= 0 || q <= 0 || r <= 0 || s <= 0 {
+			return 0
+		}
+	}
+	return stateID(s)
 }
 
 // advance returns the state after r, or 0 if ctx has ended. The ids of all other

@@ -20,6 +20,7 @@ type Matcher struct {
 	ctx         context.Context
 	text        []byte
 	filter      *literal.Finder // finder, unless it is wrong for this text
+	crowded     int             // up to here, the text is not worth trying in lanes
 	ahead, back *dfa
 }
 
@@ -28,7 +29,7 @@ func (r *Regex) Matcher(ctx context.Context) *Matcher { return &Matcher{Regex: r
 
 // Reset sets the text to search.
 func (m *Matcher) Reset(text []byte) {
-	m.text, m.filter = text, m.finder
+	m.text, m.filter, m.crowded = text, m.finder, 0
 	if m.folds && literal.HasASCIIAlias(text) {
 		m.filter = nil
 	}
@@ -117,14 +118,22 @@ func (m *Matcher) findEnd(from int) (end, resume int) {
 	d, text := m.ahead, m.text
 	before, _ := runeBefore(text, from)
 	id, end := d.start(before), -1
+	lanes := m.finder == nil && !m.options.Multiline
 	for at, check := from, from; ; {
 		if at >= check {
-			if check = min(at+checkEvery, len(text)); m.ctx.Err() != nil {
+			if check = at + checkEvery; m.ctx.Err() != nil {
 				return -1, -1
 			}
 		}
 		var n int
-		id, n = d.glide(id, text[at:check])
+		if lanes && end < 0 && at >= m.crowded {
+			if id, n = d.glideLines(id, text[at:]); n > 0 {
+				at += n
+				continue
+			}
+			m.crowded = at + 4*stride
+		}
+		id, n = d.glide(id, text[at:min(at+4*stride, len(text))])
 		at += n
 		r, size := runeAt(text, at)
 		if id = d.advance(m.ctx, id, r); id == 0 {

@@ -76,7 +76,9 @@ func TestMatchesAreThoseOfPackageRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		options := Options{IgnoreCase: rapid.Bool().Draw(t, "fold"), Multiline: rapid.Bool().Draw(t, "multiline")}
 		pattern := regextest.Pattern(options.Multiline).Draw(t, "pattern")
-		text := regextest.Text().Draw(t, "text")
+		// Plain lines between the texts are what is searched in lanes.
+		filler := strings.Repeat("-- ~~ --\n", rapid.SampledFrom([]int{0, 0, 100, 250, 700}).Draw(t, "filler"))
+		text := strings.Join(rapid.SliceOfN(regextest.Text(), 1, 3).Draw(t, "texts"), filler)
 		flags := map[bool]string{false: "(?m)", true: "(?mi)"}[options.IgnoreCase]
 		plain := regexp.MustCompile(flags + pattern)
 		want := plain.FindAllStringIndex(text, -1)
