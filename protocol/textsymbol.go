@@ -130,3 +130,11 @@ func (r *StatusResult) print(w *printer, _ *StatusParams) {
 		w.linef("skipped  %s", tally(r.Skipped))
 	}
 }
+
+// Stage names the part of the index that is being built, and counts its files.
+func (r *StatusResult) Stage() (name string, done, total int) {
+	if !r.TextReady {
+		return "text", r.Progress.TextDone, r.Progress.TextTotal
+	}
+	return "symbols", r.Progress.SymbolsDone, r.Progress.SymbolsTotal
+}
