@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"rts/internal/lang"
+	"rts/internal/secret"
 )
 
 // Text is a file's normalised text.
@@ -28,7 +29,8 @@ func Decode(path string, raw []byte) Text {
 		return Text{Binary: true}
 	}
 	text = dropCarriageReturns(text)
-	return Text{Bytes: text, Verbatim: verbatim && len(text) == len(raw)}
+	masked := secret.Mask(text)
+	return Text{Bytes: text, Verbatim: verbatim && len(text) == len(raw) && !masked, Masked: masked}
 }
 
 // DecodeMark is the first step of Decode alone: it honours and drops a
