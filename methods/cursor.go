@@ -1,0 +1,106 @@
+package methods
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+
+	"github.com/zeebo/xxh3"
+
+	"rts/protocol"
+	"rts/workspace"
+)
+
+// A Position is a place in results that are in path order, then in text order.
+// Line 0 is before all of a file, and the zero Position before all files.
+type Position struct {
+	Path         string
+	Line, Column int
+}
+
+// Follows reports whether p comes after a place, which an earlier page has then
+// reported.
+func (p Position) Follows(path string, line, column int) bool {
+	return path == p.Path && (line < p.Line || line == p.Line && column < p.Column) || path < p.Path
+}
+
+// A cursor names the first position of the next page. It holds nothing of a
+// snapshot, so it outlasts edits and restarts, and enough of the text there to
+// find the place again if its own file is edited. The path follows these fields.
+type cursor struct {
+	Line, Column uint32
+	LineHash     uint32
+	RestSize     uint32 // of the text from the line's start on
+	RestHash     uint32
+}
+
+func hash(text []byte) uint32 { return uint32(xxh3.Hash(text)) }
+
+// Cursor returns p as a next_cursor.
+func Cursor(snapshot *workspace.Snapshot, p Position) string {
+	c := cursor{Line: uint32(p.Line), Column: uint32(p.Column)}
+	withText(snapshot, p, func(text []byte) {
+		line, rest := lineAt(text, p.Line)
+		c.LineHash, c.RestSize, c.RestHash = hash(line), uint32(len(rest)), hash(rest)
+	})
+	fields, _ := binary.Append(nil, binary.LittleEndian, c) // it has a fixed size
+	plain := append(fields, p.Path...)
+	return base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(plain, hash(plain)))
+}
+
+// Resume returns the position in the snapshot that a request's cursor names.
+func Resume(snapshot *workspace.Snapshot, encoded string) (Position, error) {
+	if encoded == "" {
+		return Position{}, nil
+	}
+	var c cursor
+	plain, _ := base64.RawURLEncoding.DecodeString(encoded) // the checksum judges it
+	end := max(len(plain)-4, 0)
+	n, err := binary.Decode(plain[:end], binary.LittleEndian, &c)
+	if err != nil || hash(plain[:end]) != binary.LittleEndian.Uint32(plain[end:]) {
+		return Position{}, protocol.Errorf(protocol.InvalidParams,
+			"cursor %s is not a next_cursor of this method; send one unchanged, or none for the first page", protocol.Quote(encoded))
+	}
+	p := Position{Path: string(plain[n:end]), Line: int(c.Line), Column: int(c.Column)}
+	withText(snapshot, p, func(text []byte) { p.Line = c.relocate(text) })
+	return p, nil
+}
+
+// relocate returns the number that the cursor's line has in text.
+func (c cursor) relocate(text []byte) int {
+	// If only what was already reported has been edited, the rest tells the place exactly.
+	if start := len(text) - int(c.RestSize); start >= 0 && hash(text[start:]) == c.RestHash {
+		return 1 + bytes.Count(text[:start], []byte{'\n'})
+	}
+	was, best, number := int(c.Line), 0, 0
+	for line := range bytes.Lines(text) {
+		if number++; hash(line) == c.LineHash && (best == 0 || number-was < was-best) {
+			best = number
+		}
+	}
+	if best == 0 {
+		return was
+	}
+	return best
+}
+
+// withText calls use with the text of p's file, if p is inside one.
+func withText(snapshot *workspace.Snapshot, p Position, use func(text []byte)) {
+	if file, ok := snapshot.Lookup(p.Path); ok && p.Line > 0 {
+		reader := snapshot.NewReader()
+		defer reader.Close()
+		text, _ := reader.Text(file)
+		use(text)
+	}
+}
+
+// lineAt returns a line by its number, and the text from that line on.
+func lineAt(text []byte, number int) (line, rest []byte) {
+	for line := range bytes.Lines(text) {
+		if number--; number == 0 {
+			return line, text
+		}
+		text = text[len(line):]
+	}
+	return nil, nil
+}

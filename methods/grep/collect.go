@@ -1,0 +1,117 @@
+package grep
+
+import (
+	"bytes"
+	"slices"
+
+	"rts/internal/regex"
+	"rts/methods"
+	"rts/protocol"
+	"rts/workspace"
+)
+
+// found is what one file gives to a page.
+type found struct {
+	count   int              // of its matches from the cursor on
+	matches []protocol.Match // the same, if the output lists them
+	size    int              // of those in a reply, at most
+}
+
+// A collector turns the byte ranges that match into a file's results, and stops
+// once they are more than a page. It serves one goroutine.
+type collector struct {
+	*search
+	matcher *regex.Matcher // on the current chunk; nil if there is no text
+
+	path  string
+	seen  int // matches in the file, also those of earlier pages
+	found found
+	lines lines
+}
+
+// begin starts on a file.
+func (c *collector) begin(path string) {
+	c.path, c.seen, c.found = path, 0, found{matches: c.found.matches[:0]}
+}
+
+// setChunk gives the text that the next ranges refer to.
+func (c *collector) setChunk(chunk workspace.Chunk) {
+	c.lines = lines{text: chunk.Text, number: chunk.Line - 1, end: -1}
+}
+
+// add takes the next match, which must not start before the last, and reports
+// whether more are wanted. If the match is listed, amend may add to it.
+func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
+	c.lines.seek(start)
+	line, column := c.lines.number, start-c.lines.start+1
+	if c.seen++; !c.from.Follows(c.path, line, column) {
+		if c.found.count++; c.listsMatches() {
+			c.found.matches = append(c.found.matches, protocol.Match{File: c.path, Line: line, Column: column})
+			m := &c.found.matches[len(c.found.matches)-1]
+			if c.describe(m, start, end); amend != nil {
+				amend(m)
+			}
+			c.found.size += replySize(m)
+			if c.found.count > c.PageSize() || c.found.count > 1 && c.found.size > maxPageBytes {
+				return false
+			}
+		}
+	}
+	return c.seen != c.MaxPerFile
+}
+
+// end returns the file's results.
+func (c *collector) end() found {
+	f := c.found
+	f.matches = slices.Clone(f.matches)
+	return f
+}
+
+// lines walks forward through the lines of a text.
+type lines struct {
+	text       []byte
+	start, end int // of the current line, without its line end
+	number     int
+}
+
+// has reports whether offset lies in a line: there is none after a final line end.
+func (l *lines) has(offset int) bool {
+	return offset < len(l.text) || offset > 0 && l.text[offset-1] != '\n'
+}
+
+// seek moves to the line that holds offset.
+func (l *lines) seek(offset int) {
+	if offset <= l.end {
+		return
+	}
+	passed := l.text[l.end+1 : offset]
+	l.number += 1 + bytes.Count(passed, []byte{'\n'})
+	l.start = l.end + 1 + bytes.LastIndexByte(passed, '\n') + 1
+	l.end = lineEnd(l.text, offset)
+}
+
+func lineEnd(text []byte, offset int) int {
+	if i := bytes.IndexByte(text[offset:], '\n'); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+// preceding returns up to n lines before the current one, each cut to limit.
+func (l *lines) preceding(n, limit int) (list []string) {
+	for end := l.start - 1; end >= 0 && len(list) < n; {
+		start := bytes.LastIndexByte(l.text[:end], '\n') + 1
+		list, end = append(list, methods.Cut(l.text[start:end], 0, 0, limit).String()), start-1
+	}
+	slices.Reverse(list)
+	return list
+}
+
+// following returns up to n lines after the current one, each cut to limit.
+func (l *lines) following(n, limit int) (list []string) {
+	for start := l.end + 1; start < len(l.text) && len(list) < n; {
+		end := lineEnd(l.text, start)
+		list, start = append(list, methods.Cut(l.text[start:end], 0, 0, limit).String()), end+1
+	}
+	return list
+}
