@@ -1,0 +1,126 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"rts/internal/rtstest"
+	"rts/protocol"
+)
+
+const cartSource = `package shop
+
+func Checkout(prices []int) int {
+	return Total(prices)
+}
+
+// Total adds up prices.
+func Total(prices []int) (sum int) {
+	for _, price := range prices {
+		sum += price
+	}
+	return sum
+}
+`
+
+func TestOneAnswerEndsTheSearch(t *testing.T) {
+	h, d := readyHost(t, rtstest.Files{"shop/cart.go": cartSource})
+	if text := h.expect("grep", `{"text":"Total"}`, "Checkout:\n  4: return Total(prices)"); !strings.HasPrefix(text, "Defined at shop/cart.go:8-13") {
+		t.Errorf("the definition does not lead:\n%s", text)
+	}
+	h.expect("find_symbol", `{"name":"Total"}`, "Total adds up prices.", "10\t\t\tsum += price")
+	h.expect("find_symbol", `{"name":"Totl"}`, "Nothing found in "+d.Root, "Total")
+	h.expect("grep", `{"text":"Total|Checkout"}`, "Nothing found in "+d.Root, "regex")
+	h.expect("read", `{"name":"Absent"}`, "error: SYMBOL_NOT_FOUND", d.Root)
+}
+
+var cursorNote = regexp.MustCompile(`cursor ("[^"]+")`)
+
+// follow calls a tool, and again with each cursor. It returns what item finds
+// in the replies, each of which must be about 8 KB at most.
+func (h *host) follow(tool, members string, item *regexp.Regexp) (items []string) {
+	h.t.Helper()
+	for cursor := `""`; ; {
+		text := h.call(tool, `{`+members+`,"cursor":`+cursor+`}`)
+		items = append(items, item.FindAllString(text, -1)...)
+		next := cursorNote.FindStringSubmatch(text)
+		if len(text) > 9000 || next != nil && len(text) < 4000 {
+			h.t.Fatalf("%s replied with %d bytes:\n%s", tool, len(text), text)
+		}
+		if next == nil {
+			return items
+		}
+		cursor = next[1]
+	}
+}
+
+func TestCutRepliesContinueExactly(t *testing.T) {
+	files := rtstest.Files{"app.min.js": strings.Repeat("x", 1<<19) + " beacon(0) " + strings.Repeat("y", 1<<19) + "\n"}
+	want := []string{"beacon(0)"}
+	for file := range 50 {
+		text := fmt.Sprintf("package p\n\nfunc f%d() {\n", file)
+		for range 100 {
+			call := fmt.Sprintf("beacon(%d)", len(want))
+			want, text = append(want, call), text+"\t"+call+" // pads the line until a default page is too long\n"
+		}
+		files[fmt.Sprintf("dir%d/f%02d.go", file/25, file)] = text + "}\n"
+	}
+	h, _ := readyHost(t, files)
+	h.expect("grep", `{"text":"beacon"}`, "app.min.js", "Not shown: ", "dir1/ 2500", "cursor")
+	call := regexp.MustCompile(`beacon\(\d+\)`)
+	if got := h.follow("grep", `"text":"beacon"`, call); !slices.Equal(got, want) {
+		t.Errorf("grep gave %d hits, want each of %d once and in order", len(got), len(want))
+	}
+	got := h.follow("find_references", `"name":"beacon","paths":["dir1"]`, call)
+	if slices.Sort(got); !slices.Equal(got, want[2501:]) {
+		t.Errorf("find_references gave %d uses, want each of 2500 once", len(got))
+	}
+}
+
+func TestLongReadsAndMatchesAreCut(t *testing.T) {
+	var text strings.Builder
+	for line := range 3000 {
+		fmt.Fprintf(&text, "line %d\n", line+1)
+	}
+	h, _ := readyHost(t, rtstest.Files{"long.txt": text.String(), "wide.txt": strings.Repeat("w", 1<<20)})
+	for _, call := range [][2]string{
+		{"grep", `{"text":"line 1500","context":1000}`},
+		{"read", `{"file":"wide.txt"}`},
+	} {
+		if reply := h.call(call[0], call[1]); len(reply) > 9500 || strings.HasPrefix(reply, "error") {
+			t.Errorf("%s replied with %d bytes: %.200s", call, len(reply), reply)
+		}
+	}
+	reply := h.call("read", `{"file":"long.txt"}`)
+	shown := strings.Count(reply, "\tline ")
+	if len(reply) > 9000 || !strings.Contains(reply, fmt.Sprint("start_line ", shown+1)) {
+		t.Errorf("%d bytes and %d lines, ending in %q", len(reply), shown, reply[len(reply)-200:])
+	}
+}
+
+// The difference between socket and bridge is what the bridge adds.
+func BenchmarkCall(b *testing.B) {
+	h, d := readyHost(b, rtstest.Files{"shop/cart.go": cartSource})
+	for name, text := range map[string]string{"phrase": "sum +=", "identifier": "Total"} {
+		b.Run(name+"/socket", func(b *testing.B) {
+			for b.Loop() {
+				rtstest.Call(d, protocol.Grep, protocol.GrepParams{Text: text})
+			}
+		})
+		b.Run(name+"/bridge", func(b *testing.B) {
+			for b.Loop() {
+				h.call("grep", `{"text":"`+text+`"}`)
+			}
+		})
+	}
+}
+
+func BenchmarkHandshake(b *testing.B) {
+	w := rtstest.New(b, nil)
+	for b.Loop() {
+		startHost(b, w.Command("rts-mcp")).in.Close()
+	}
+}
