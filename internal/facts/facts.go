@@ -78,10 +78,10 @@ type Import struct {
 }
 
 // QualifiedName joins with "." the names of definition i's parents and owners and its own name.
-// A heading is not qualified by the headings above it.
+// Headings and macros are not qualified by what encloses them.
 func (f *File) QualifiedName(i int) string {
 	d := &f.Definitions[i]
-	if d.Kind == Heading || d.Parent < 0 && d.Owner == "" {
+	if d.Kind == Heading || d.Kind == Macro || d.Parent < 0 && d.Owner == "" {
 		return d.Name
 	}
 	var parts []string

@@ -1,0 +1,113 @@
+package parse
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+
+	"rts/internal/facts"
+)
+
+// bareName drops what surrounds a name: quotes, the colon of a Ruby symbol, the closing marks of a heading.
+func bareName(name facts.Span, kind facts.Kind, text []byte) facts.Span {
+	switch raw := name.In(text); {
+	case len(raw) < 2:
+	case kind == facts.Heading:
+		if open := bytes.TrimRight(raw, "#"); bytes.HasSuffix(open, []byte(" ")) {
+			name.End = name.Start + uint32(len(open))
+		}
+		return trimBlank(name, text)
+	case raw[0] == raw[len(raw)-1] && (raw[0] == '"' || raw[0] == '\'' || raw[0] == '`'):
+		return facts.Span{Start: name.Start + 1, End: name.End - 1}
+	case raw[0] == ':' && raw[1] != ':':
+		name.Start++
+	}
+	return name
+}
+
+// nameText returns a name as valid UTF-8 on one line. In code, a space stays only between two words: "operator ==" is "operator==".
+func nameText(raw []byte, kind facts.Kind) string {
+	plain := true
+	for _, c := range raw {
+		plain = plain && ' ' < c && c < 0x7f
+	}
+	if plain {
+		return string(raw)
+	}
+	var name []byte
+	for _, field := range bytes.Fields(bytes.ToValidUTF8(raw, []byte("\uFFFD"))) {
+		if len(name) > 0 && (kind == facts.Heading || isWordByte(name[len(name)-1]) && isWordByte(field[0])) {
+			name = append(name, ' ')
+		}
+		name = append(name, field...)
+	}
+	return string(name)
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '$' || c >= 0x80
+}
+
+func inCapitals(name string) bool {
+	return !strings.ContainsFunc(name, unicode.IsLower) && strings.ContainsFunc(name, unicode.IsUpper)
+}
+
+// splitQualified splits "a::b<c::d>::e", "a.b:e" or "a\e" before its last name.
+func splitQualified(whole facts.Span, text []byte) (owner, name facts.Span) {
+	raw := whole.In(text)
+	depth, start := 0, 0
+	for i, c := range raw {
+		if rest, ok := bytes.CutPrefix(raw[i:], []byte("operator")); ok && depth == 0 && len(rest) > 0 && !isWordByte(rest[0]) && rest[0] != ':' && rest[0] != '.' && (i == 0 || !isWordByte(raw[i-1])) {
+			break
+		}
+		switch c {
+		case '<', '(':
+			depth++
+		case '>', ')':
+			depth--
+		case ':', '.', '\\':
+			if depth <= 0 {
+				start = i + 1
+			}
+		}
+	}
+	cut := whole.Start + uint32(start)
+	return facts.Span{Start: whole.Start, End: cut}, trimBlank(facts.Span{Start: cut, End: whole.End}, text)
+}
+
+// dotted returns the names in a type or path joined by ".", without type arguments, pointer signs and words that name nothing:
+// "&'a mut crate::io::Buf<T>" is "io.Buf", and "Form.prototype" is "Form".
+func dotted(raw []byte) string {
+	const longest = 512 // bytes; many definitions may share one owner
+	var out []byte
+	depth := 0
+	for i := 0; i < len(raw) && len(out) < longest; i++ {
+		switch c := raw[i]; {
+		case c == '<' || c == '[' || c == '(':
+			depth++
+		case c == '>' && (i == 0 || raw[i-1] != '-') || c == ']' || c == ')':
+			depth--
+		case isWordByte(c):
+			start := i
+			for i+1 < len(raw) && isWordByte(raw[i+1]) && i-start < longest {
+				i++
+			}
+			if depth > 0 || start > 0 && raw[start-1] == '\'' || namesNothing(raw[start:i+1], raw[i+1:]) {
+				continue
+			}
+			if len(out) > 0 {
+				out = append(out, '.')
+			}
+			out = append(out, raw[start:i+1]...)
+		}
+	}
+	return strings.ToValidUTF8(string(out), "\uFFFD")
+}
+
+func namesNothing(word, rest []byte) bool {
+	switch string(word) {
+	case "mut", "dyn", "const", "template", "crate", "super", "self", "this", "prototype", "exports":
+		return true
+	}
+	return string(word) == "module" && bytes.HasPrefix(rest, []byte(".exports"))
+}

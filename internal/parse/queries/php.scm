@@ -1,0 +1,27 @@
+(comment) @comment
+[(string) (string_content) (nowdoc) (text)] @string
+(attribute_list) @decorator
+
+(namespace_definition name: (_) @package !body)
+(namespace_use_declaration) @import.tree
+(require_expression (string) @path) @import
+(require_once_expression (string) @path) @import
+(include_expression (string) @path) @import
+(include_once_expression (string) @path) @import
+
+(namespace_definition name: (_) @qualified body: (_) @body) @module
+(class_declaration name: (_) @name body: (_) @body) @class
+(trait_declaration name: (_) @name body: (_) @body) @class
+(interface_declaration name: (_) @name body: (_) @body) @interface
+(enum_declaration name: (_) @name body: (_) @body) @enum
+(enum_case name: (_) @name) @enum_member
+
+(function_definition name: (_) @name body: (_) @body) @function
+(method_declaration name: (_) @name body: (_) @body) @method
+(method_declaration name: (_) @name !body) @method @declaration
+
+(property_declaration (property_element (variable_name (name) @name))) @field
+(property_promotion_parameter name: (variable_name (name) @name)) @field @attribute
+(const_declaration (const_element . (name) @name)) @constant
+((function_call_expression function: (name) @_ arguments: (arguments . (argument [(string) (encapsed_string)] @name))) @constant
+ (#match? @_ "^define$"))

@@ -1,0 +1,302 @@
+package skeleton
+
+import (
+	"bytes"
+
+	"rts/internal/facts"
+)
+
+// maxDepth bounds the nesting that is followed. Deeper blocks are emptied.
+const maxDepth = 64
+
+// C reduces C source.
+//
+// Unexpanded macros stand anywhere in real declarations, and make half of all C files fail to parse.
+// So each declaration is restated without its macros, attributes, parameters, initialiser and body,
+// with "T" standing in for its type and "xx" for its name:
+//
+//	static int __init probe(struct device *d) { … }    T xx(){}
+//	typedef void (*irq_fn)(int);                       typedef T xx;
+//	struct __packed point { u8 x, y; } origin = { 0 }; struct xx{T xx,xx;}xx;
+//
+// Directives are left out, and reported in Macros and Imports.
+func (s *Skeleton) C(source []byte) { s.reduceC(source, false) }
+
+// CPP reduces C++ source in the way of C. Templates, base classes and member initialisers are left out too,
+// and a qualified name or an operator has one stand-in.
+func (s *Skeleton) CPP(source []byte) { s.reduceC(source, true) }
+
+func (s *Skeleton) reduceC(source []byte, cpp bool) {
+	s.lex(source, dialectC)
+	r := reducer{Skeleton: s, cpp: cpp}
+	r.block(0, len(s.tokens), nil)
+}
+
+type reducer struct {
+	*Skeleton
+	cpp   bool
+	depth int
+	parts []part // of the statement being read
+}
+
+// statement is what is known of a declaration besides its parts.
+type statement struct {
+	first int    // its first token
+	class []byte // the name of the enclosing class
+
+	typedef, extern, static, friend, constant, template bool
+	typeWritten                                         bool // a struct, union or enum with its body is already in the skeleton
+}
+
+func (r *reducer) block(i, end int, class []byte) {
+	if r.depth++; r.depth <= maxDepth {
+		for i < end {
+			i = r.statement(i, end, class)
+		}
+	}
+	r.depth--
+}
+
+// statement reduces the declaration at token i and returns the token after it.
+func (r *reducer) statement(i, end int, class []byte) int {
+	st := statement{first: i, class: class}
+	r.parts = r.parts[:0]
+	for i < end {
+		switch r.kind(i) {
+		case ';', '}':
+			r.declaration(&st, i)
+			return i + 1
+		case '{':
+			if !r.typeDefinition(&st, i) && r.otherBlock(&st, i) {
+				return r.next(i)
+			}
+			i = r.next(i)
+		case ':':
+			if r.cpp && isAccessLabel(r.text(i-1)) && !st.typeWritten {
+				return i + 1
+			}
+			i = r.afterColon(i, end)
+		case '=':
+			r.parts = append(r.parts, part{class: initialiser})
+			i = r.expressionEnd(i+1, end)
+		case arrow:
+			i = r.headEnd(i, end)
+		default:
+			if !st.typeWritten {
+				if after := r.keywordStatement(&st, i, end); after > i {
+					return after
+				}
+				if r.standsAlone(i) {
+					return i
+				}
+			}
+			i = r.oldStyleParameters(r.part(&st, i, end), end)
+		}
+	}
+	if st.typeWritten {
+		r.put(";", r.tokens[end-1].End-1)
+	}
+	return end
+}
+
+func isAccessLabel(text []byte) bool {
+	switch string(text) {
+	case "public", "protected", "private", "signals", "slots", "Q_SIGNALS", "Q_SLOTS":
+		return true
+	}
+	return false
+}
+
+// standsAlone reports whether the parts so far are a macro without a semicolon, which a blank line sets off from token i.
+func (r *reducer) standsAlone(i int) bool {
+	n := len(r.parts)
+	isMacro := n == 1 && r.parts[0].class.macroLike() || n == 2 && r.parts[0].class.isName() && r.parts[1].class == parentheses
+	return isMacro && r.kind(i) == word && bytes.Contains(r.gapBefore(i), []byte("\n\n"))
+}
+
+// keywordStatement reduces a C++ namespace or using at token i and returns the token after it, or i if there is neither.
+func (r *reducer) keywordStatement(st *statement, i, end int) int {
+	switch {
+	case !r.cpp:
+		return i
+	case r.is(i, "namespace"):
+		brace := r.headEnd(i, end)
+		if brace == end || r.kind(brace) != '{' {
+			return r.find(';', brace, end)
+		}
+		r.parts = r.parts[:0]
+		r.readParts(st, i+1, brace)
+		r.put("namespace ", r.tokens[i].Start)
+		r.name(r.typeName(r.parts))
+		r.body(brace, func(i, end int) { r.block(i, end, nil) })
+		return r.next(brace)
+	case r.is(i, "using"):
+		last := r.find(';', i, end)
+		if last == end || last < i+2 {
+			return end
+		}
+		if r.find('=', i, last) < last {
+			r.put("typedef T ", r.tokens[st.first].Start)
+			r.name(r.tokens[i+1].Span)
+			r.put(";", r.tokens[last].Start)
+		} else if st.class == nil {
+			r.using(i, last)
+		}
+		return last + 1
+	}
+	return i
+}
+
+func (r *reducer) using(i, semicolon int) {
+	imp := facts.Import{Span: r.span(i, semicolon)}
+	if r.is(i+1, "namespace") {
+		imp.Path, imp.Name = string(r.span(i+2, semicolon-1).In(r.source)), "*"
+	} else {
+		imp.Path, imp.Name = string(r.span(i+1, semicolon-3).In(r.source)), string(r.text(semicolon-1))
+	}
+	r.Imports = append(r.Imports, imp)
+}
+
+func (r *reducer) name(span facts.Span) {
+	if !span.Empty() {
+		r.standIn("xx", span)
+	}
+}
+
+// body writes the braces that open at token brace, and lets fill write what stands between them.
+func (r *reducer) body(brace int, fill func(i, end int)) {
+	last := r.next(brace) - 1
+	r.put("{", r.tokens[brace].Start)
+	fill(brace+1, last)
+	r.put("}", r.tokens[last].Start)
+}
+
+// typeDefinition reduces the struct, class, union or enum whose body opens at token brace, if the parts so far are the head of one.
+func (r *reducer) typeDefinition(st *statement, brace int) bool {
+	key := r.typeKey()
+	if key < 0 || st.typeWritten {
+		return false
+	}
+	keyword, name := string(r.text(r.parts[key].first)), r.typeName(r.parts[key+1:])
+	start := r.tokens[st.first].Start
+	if st.typedef {
+		r.put("typedef ", start)
+	}
+	r.put(keyword, start)
+	r.put(" ", start)
+	r.name(name)
+	r.body(brace, func(i, end int) {
+		if keyword == "enum" {
+			r.enumerators(i, end)
+		} else {
+			r.block(i, end, r.source[name.Start:name.End])
+		}
+	})
+	st.typeWritten = true
+	r.parts = append(r.parts[:0], part{class: primitive})
+	return true
+}
+
+func (r *reducer) enumerators(i, end int) {
+	for ; i < end; i++ {
+		for i < end && r.kind(i) == word && r.kind(i+1) == '(' { // a macro that lists enumerators
+			i = r.next(i + 1)
+		}
+		stop := r.expressionEnd(i, end)
+		if i < end && r.kind(i) == word {
+			r.name(r.tokens[i].Span)
+			if stop > i+1 {
+				r.put("=1", r.tokens[stop-1].End-1)
+			}
+			r.put(",", r.tokens[stop-1].End-1)
+		}
+		i = stop
+	}
+}
+
+// otherBlock deals with braces that are not a type's body. It reports whether they end the statement, as all but an initialiser do.
+func (r *reducer) otherBlock(st *statement, brace int) bool {
+	if st.extern && r.kind(brace-1) == quoted {
+		r.block(brace+1, r.next(brace)-1, nil)
+		return true
+	}
+	if st.typeWritten {
+		return false
+	}
+	d := r.declarator(st, r.parts, true)
+	if !d.function {
+		r.parts = append(r.parts, part{class: initialiser})
+		after := r.kind(r.next(brace))
+		return after == word || after == '}' || d.name.Empty()
+	}
+	r.put("T ", r.tokens[st.first].Start)
+	r.name(d.name)
+	r.put("()", d.name.End-1)
+	r.body(brace, r.localTypes)
+	return true
+}
+
+// localTypes reduces the named types that are defined in a function's body.
+func (r *reducer) localTypes(i, end int) {
+	for ; i < end && r.depth < maxDepth; i++ {
+		if r.kind(i) != '{' || r.kind(i-1) != word || r.kind(i-2) != word || r.classify(i-2) != typeKey {
+			continue
+		}
+		first := i - 2
+		if r.is(first-1, "enum") {
+			first--
+		}
+		r.block(first, r.next(i), nil)
+		i = r.next(i) - 1
+	}
+}
+
+// declaration writes the declaration that ends at token last.
+func (r *reducer) declaration(st *statement, last int) {
+	if st.friend && !st.typeWritten {
+		return
+	}
+	written := false
+	for parts := r.parts; len(parts) > 0; {
+		n := 0
+		for n < len(parts) && parts[n].class != comma {
+			n++
+		}
+		d := r.declarator(st, parts[:n], false)
+		if n < len(parts) {
+			parts[n].class = primitive // the next declarator has a type before it too
+		}
+		parts = parts[n:]
+		if d.name.Empty() {
+			continue
+		}
+		if written {
+			r.put(",", d.name.Start)
+		} else if !st.typeWritten {
+			r.put(st.plainType(d), r.tokens[st.first].Start)
+		}
+		written = true
+		r.name(d.name)
+		if d.function && !st.typedef {
+			r.put("()", d.name.End-1)
+		}
+	}
+	if written || st.typeWritten {
+		r.put(";", r.tokens[last].Start)
+	}
+}
+
+// plainType returns the stand-in for all that precedes the statement's first declarator.
+func (st *statement) plainType(d declarator) string {
+	switch {
+	case st.typedef:
+		return "typedef T "
+	case d.function:
+		return "T "
+	case st.extern && !d.initialised:
+		return "extern T "
+	case st.constant && d.initialised:
+		return "const T "
+	}
+	return "T "
+}
