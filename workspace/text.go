@@ -130,7 +130,7 @@ type textBuilder struct {
 
 // full reports that the segment is as large as one should be.
 func (b *textBuilder) full() bool {
-	const maxText, maxFiles = 96 << 20, 32 << 10
+	const maxText, maxFiles = 128 << 20, 32 << 10
 	return b.grams.Full() || b.size >= maxText || len(b.files) >= maxFiles
 }
 

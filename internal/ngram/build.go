@@ -10,25 +10,24 @@ import (
 	"rts/internal/segment"
 )
 
-const (
-	// signatureBitsPerTrigram sizes a block's signature by how varied its text is.
-	signatureBitsPerTrigram = 5
-
-	// fullPostings bounds a Builder's memory. It is half of what one may hold.
-	fullPostings = 8 << 20
-)
+// fullWords bounds a Builder's memory. It is half of what one may hold.
+const fullWords = 2 << 20
 
 // A Builder collects blocks for an index. The zero Builder is empty, and Finish
 // empties it again but keeps its memory.
+//
+// It takes blocks in groups of 64, so that one word says which of a group's
+// blocks hold a trigram.
 type Builder struct {
-	postings   []uint32 // the distinct trigrams of each block in turn
-	ends       []int    // per block, where its postings end
-	signatures []byte
-	signEnds   []uint32
+	group [trigrams]uint64 // of the current group
 
-	seen    [trigrams]uint8
-	lists   [trigrams]list
-	scratch []byte
+	// The words of past groups that are not 0, group by group in trigram order.
+	words     []uint64
+	trigrams  []uint32
+	groupEnds []int
+
+	signer
+	lists [trigrams]list
 }
 
 // A list is a trigram's postings while they are measured, and then written.
@@ -41,98 +40,85 @@ const asBitmap = ^uint32(0)
 
 // Full reports that it is time to Finish. Blocks are still accepted, but past a
 // second limit they are not filtered: they become candidates for every query.
-func (b *Builder) Full() bool { return len(b.postings) >= fullPostings }
+func (b *Builder) Full() bool { return len(b.words) >= fullWords }
 
 // Add appends a block, which must end at a line's end.
 func (b *Builder) Add(block []byte) {
-	if len(b.postings) < 2*fullPostings {
-		b.sign(block, b.addTrigrams(block))
+	bit := uint64(1) << (b.blocks() % 64)
+	if len(b.words) < 2*fullWords {
+		b.sign(block, markTrigrams(block, &b.group, bit))
+		// Text may have set these, since no trigram with a line end is left out yet.
+		b.group[aliasMark] &^= bit
+		b.group[skippedMark] &^= bit
 		if literal.HasASCIIAlias(block) {
-			b.postings = append(b.postings, aliasMark)
+			b.group[aliasMark] |= bit
 		}
 	} else {
-		b.postings = append(b.postings, skippedMark)
+		b.sign(nil, 0)
+		b.group[skippedMark] |= bit
 	}
-	b.ends = append(b.ends, len(b.postings))
-	b.signEnds = append(b.signEnds, uint32(len(b.signatures)))
+	if b.blocks()%64 == 0 {
+		b.endGroup()
+	}
 }
 
-// addTrigrams appends the block's distinct trigrams, and returns their number.
-func (b *Builder) addTrigrams(block []byte) int {
-	start, room := len(b.postings), min(len(block), trigrams)+1
-	b.postings = slices.Grow(b.postings, room)
-	found := b.postings[start : start+room]
-	for _, trigram := range found[:distinct(block, &b.seen, found)] {
-		b.seen[trigram] = 0
-		if !spansLines(trigram) {
-			b.postings = append(b.postings, trigram)
-		}
-	}
-	return len(b.postings) - start
-}
-
-// distinct lists the trigrams that are not yet seen. It has no branch to
-// mispredict: each is written, and kept only if new.
-func distinct(block []byte, seen *[trigrams]uint8, found []uint32) (n int) {
+// markTrigrams sets bit in the word of each trigram of block, and returns how
+// many different ones there are.
+//
+//go:noinline
+func markTrigrams(block []byte, group *[trigrams]uint64, bit uint64) (n int) {
 	var trigram uint32
 	for _, c := range block {
 		trigram = nextTrigram(trigram, c)
-		found[n] = trigram
-		n += int(seen[trigram] ^ 1)
-		seen[trigram] = 1
+		word := group[trigram]
+		group[trigram] = word | bit
+		var isNew int
+		if word < bit { // bit is the highest yet
+			isNew = 1
+		}
+		n += isNew
 	}
 	return n
 }
 
-// sign appends the block's signature. Bits are set as whole bytes, which takes
-// no read, and packed afterwards.
-func (b *Builder) sign(block []byte, trigramCount int) {
-	n := (trigramCount*signatureBitsPerTrigram + 7) &^ 7
-	if n == 0 {
-		return
-	}
-	b.scratch = append(b.scratch[:0], make([]byte, n)...)
-	markLongGrams(block, b.scratch)
-	for eight := range slices.Chunk(b.scratch, 8) {
-		b.signatures = append(b.signatures, byte(binary.LittleEndian.Uint64(eight)*0x0102040810204080>>56))
-	}
-}
-
-func markLongGrams(block, marks []byte) {
-	var exact, folded uint64
-	n := uint64(len(marks))
-	for _, c := range block {
-		exact, folded = exact<<8|uint64(c), folded<<8|uint64(lower[c])
-		if c == '\n' {
-			exact, folded = 0, 0 // no query spans lines, and fewer grams leave more bits clear
+func (b *Builder) endGroup() {
+	for first := 0; first < trigrams; first += 8 {
+		eight := (*[8]uint64)(b.group[first:])
+		if eight[0]|eight[1]|eight[2]|eight[3]|eight[4]|eight[5]|eight[6]|eight[7] == 0 {
+			continue
 		}
-		marks[signatureBit(hashLong(exact), n)] = 1
-		marks[signatureBit(hashLong(folded), n)] = 1
+		for i, word := range eight {
+			if trigram := uint32(first + i); word != 0 && (trigram <= skippedMark || !spansLines(trigram)) {
+				b.words, b.trigrams = append(b.words, word), append(b.trigrams, trigram)
+			}
+		}
+		clear(eight[:])
 	}
+	b.groupEnds = append(b.groupEnds, len(b.words))
 }
 
 // Finish returns the sections of the index. They are valid until the next Add.
 func (b *Builder) Finish() [][]byte {
-	b.eachBlock(func(block uint32, postings []uint32) {
-		for _, trigram := range postings {
-			l := &b.lists[trigram]
-			l.at += 1 + (block-l.last)/maxGap
-			l.last = block + 1
-		}
+	if b.blocks()%64 != 0 {
+		b.endGroup()
+	}
+	b.eachWord(func(l *list, first uint32, word uint64) {
+		// Only the gap to a word's first block can need skips.
+		l.at += uint32(bits.OnesCount64(word)) + (first+uint32(bits.TrailingZeros64(word))-l.last)/maxGap
+		l.last = first + uint32(bits.Len64(word))
 	})
 	present, rank, starts := b.placeLists()
 	lists := make([]byte, starts[len(starts)-1])
-	b.eachBlock(func(block uint32, postings []uint32) {
-		for _, trigram := range postings {
-			l := &b.lists[trigram]
-			if l.last == asBitmap {
-				lists[l.at+block/8] |= 1 << (block % 8)
-				continue
-			}
-			gap := block - l.last
+	b.eachWord(func(l *list, first uint32, word uint64) {
+		if l.last == asBitmap {
+			binary.LittleEndian.PutUint64(lists[l.at+first/8:], word)
+			return
+		}
+		for ; word != 0; word &= word - 1 {
+			gap := first + uint32(bits.TrailingZeros64(word)) - l.last
 			l.at += 1 + gap/maxGap // the zeros passed over are the skips
 			lists[l.at-1] = byte(1 + gap%maxGap)
-			l.last = block + 1
+			l.last += gap + 1
 		}
 	})
 	sections := [][]byte{
@@ -140,26 +126,29 @@ func (b *Builder) Finish() [][]byte {
 		rankSection:      segment.Bytes(rank),
 		listStartSection: segment.Bytes(starts),
 		listSection:      lists,
-		signStartSection: segment.Bytes(append([]uint32{0}, b.signEnds...)),
+		signStartSection: segment.Bytes(slices.Concat([]uint32{0}, b.signEnds)),
 		signatureSection: b.signatures,
 	}
 	clear(b.lists[:])
-	b.postings, b.ends, b.signatures, b.signEnds = b.postings[:0], b.ends[:0], b.signatures[:0], b.signEnds[:0]
+	b.words, b.trigrams, b.groupEnds = b.words[:0], b.trigrams[:0], b.groupEnds[:0]
+	b.signatures, b.signEnds = b.signatures[:0], b.signEnds[:0]
 	return sections
 }
 
-func (b *Builder) eachBlock(visit func(block uint32, postings []uint32)) {
-	start := 0
-	for block, end := range b.ends {
-		visit(uint32(block), b.postings[start:end])
-		start = end
+// eachWord visits each word with its trigram's list and its group's first block.
+func (b *Builder) eachWord(visit func(l *list, first uint32, word uint64)) {
+	i := 0
+	for group, end := range b.groupEnds {
+		for ; i < end; i++ {
+			visit(&b.lists[b.trigrams[i]], uint32(64*group), b.words[i])
+		}
 	}
 }
 
 // placeLists turns each list's size into its place, and returns the dictionary.
 func (b *Builder) placeLists() (present bitset.Set, rank, starts []uint32) {
 	present, starts = bitset.New(trigrams), []uint32{0}
-	bitmap := uint32(bitmapSize(len(b.ends)))
+	bitmap := uint32(bitmapSize(b.blocks()))
 	for trigram := range b.lists {
 		l := &b.lists[trigram]
 		if l.at == 0 {

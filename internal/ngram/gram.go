@@ -17,7 +17,6 @@ package ngram
 const (
 	symbolBits = 6
 	trigrams   = 1 << (3 * symbolBits)
-	longGram   = 5
 
 	// newline is the symbol of '\n' alone. No query holds it, so trigrams that
 	// do are not stored, and two of their numbers serve as marks on a block.
@@ -26,12 +25,11 @@ const (
 	skippedMark = 1 // the block's trigrams were not recorded
 )
 
-// symbols maps a byte to the six-bit alphabet, and lower to its ASCII lower case.
-var symbols, lower = func() (symbols, lower [256]byte) {
+// symbols maps a byte to the six-bit alphabet. Rarer bytes share a symbol.
+var symbols = func() (symbols [256]byte) {
 	const own = "\nabcdefghijklmnopqrstuvwxyz0123456789_ \t()*,-./:;=>[]{}\"#&<'+!"
 	for c := range symbols {
 		symbols[c] = byte(1 + c%(1<<symbolBits-1))
-		lower[c] = byte(c)
 	}
 	for c := range 128 {
 		symbols[c] = byte(len(own) + c%(1<<symbolBits-len(own)))
@@ -40,10 +38,9 @@ var symbols, lower = func() (symbols, lower [256]byte) {
 		symbols[own[i]] = byte(i)
 	}
 	for c := byte('A'); c <= 'Z'; c++ {
-		lower[c] = c + 'a' - 'A'
-		symbols[c] = symbols[lower[c]]
+		symbols[c] = symbols[c+'a'-'A']
 	}
-	return symbols, lower
+	return symbols
 }()
 
 // nextTrigram slides a trigram one byte along.
@@ -55,14 +52,6 @@ func spansLines(trigram uint32) bool {
 	const mask = 1<<symbolBits - 1
 	return trigram&mask == newline || trigram>>symbolBits&mask == newline || trigram>>(2*symbolBits) == newline
 }
-
-// hashLong hashes the last longGram bytes that were shifted into window.
-func hashLong(window uint64) uint64 {
-	return (window << (64 - 8*longGram)) * 0x9e3779b97f4a7c15 >> 32
-}
-
-// signatureBit scales a hash to a signature of n bits.
-func signatureBit(hash, n uint64) uint64 { return hash * n >> 32 }
 
 // The sections of an index.
 const (

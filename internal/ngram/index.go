@@ -147,25 +147,13 @@ func (s *search) decode(list []byte) bitset.Set {
 
 // keepSigned keeps the blocks whose signature has all of the needle's 5-grams.
 func (s *search) keepSigned(blocks bitset.Set, needle literal.Needle) {
-	hashes := make([]uint64, 0, 64)
-	var exact, folded uint64
-	for i := 0; i < len(needle.Text) && len(hashes)+2 <= cap(hashes); i++ {
-		c := needle.Text[i]
-		if exact, folded = exact<<8|uint64(c), folded<<8|uint64(lower[c]); i < longGram-1 {
-			continue
-		}
-		hashes = append(hashes, hashLong(folded))
-		if !needle.Fold && hashLong(exact) != hashLong(folded) {
-			hashes = append(hashes, hashLong(exact))
-		}
-	}
 	// One hash at a time over all blocks, without a branch on the outcome, so
 	// that the processor waits for many signatures at once.
-	for _, hash := range hashes {
+	for _, hash := range longHashes(make([]uint64, 0, 96), needle) {
 		for block := range blocks.All() {
 			start, end := s.signStarts[block], s.signStarts[block+1]
 			bit := signatureBit(hash, 8*uint64(end-start))
-			absent := ^s.signatures[uint64(start)+bit/8] >> (bit % 8) & 1
+			absent := ^s.signatures[start+uint32(bit/8)] >> (bit % 8) & 1
 			blocks[block/64] &^= uint64(absent) << (block % 64)
 		}
 	}

@@ -78,12 +78,16 @@ func TestFiltersRuleOut(t *testing.T) {
 }
 
 func TestBlocksPastTheMemoryLimitStayCandidates(t *testing.T) {
-	noise := make([]byte, 16<<10)
+	noise := make([]byte, 1500<<14)
 	for i, x := 0, uint32(1); i < len(noise); i++ {
 		x = x*1664525 + 1013904223
 		noise[i] = byte(x >> 24)
 	}
-	blocks := append(slices.Repeat([]string{string(noise)}, 1500), "the needle\n")
+	var blocks []string
+	for block := range slices.Chunk(noise, 1<<14) {
+		blocks = append(blocks, string(block))
+	}
+	blocks = append(blocks, "the needle\n")
 	got := candidates(new(ngram.Builder), blocks, ngram.Literal("the needle", false))
 	if !slices.Contains(got, 1500) || !slices.Contains(got, 1499) || slices.Contains(got, 0) {
 		t.Errorf("%d candidates, want only the last blocks", len(got))
