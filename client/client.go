@@ -97,9 +97,6 @@ func (c *Client) CallRaw(ctx context.Context, method string, params []byte) ([]b
 	for range attempts {
 		conn, err := c.take(ctx)
 		if err != nil {
-			if protocol.CodeOf(last) == protocol.WorkspaceVanished {
-				return nil, last
-			}
 			return nil, err
 		}
 		result, err := conn.call(ctx, &request)

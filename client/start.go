@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 
 	"rts/internal/rundir"
+	"rts/protocol"
 )
 
 // dial connects to the daemon that runs now, and returns its build.
@@ -57,6 +59,9 @@ func (c *Client) connect(ctx context.Context) (*conn, error) {
 	}
 	if findErr != nil {
 		return nil, findErr
+	}
+	if _, err := os.Stat(c.options.Root); errors.Is(err, fs.ErrNotExist) {
+		return nil, protocol.Errorf(protocol.WorkspaceVanished, "the workspace %s no longer exists; run rts in a directory that does", protocol.Quote(c.options.Root))
 	}
 	const attempts = 3 // the daemon that won the start may be stopped at once
 	for range attempts {

@@ -66,7 +66,7 @@ func Codes() []CodeInfo {
 		{StructuralQueryInvalid, -32602, "The query or code pattern compiles in none of the languages."},
 		{StructuralQueryTooLarge, -32602, "The query or code pattern is over 64 KiB."},
 		{StructuralQueryPredicateNotAllowed, -32602, "The query uses a predicate that rts does not evaluate."},
-		{InternalError, -32603, "A fault in rts. The daemon's log has the details."},
+		{InternalError, -32603, "A fault in rts or on the machine. The daemon's log has the details."},
 		{Busy, -32000, "A limit on concurrent work is reached. Try again when a reply has come."},
 		{Cancelled, -32001, "`Daemon.Cancel` stopped the request."},
 		{DeadlineExceeded, -32002, "`deadline_ms` ran out."},

@@ -137,6 +137,13 @@ func (w *Workspace) Explain(ctx context.Context, path string) (searched bool, wh
 	return searched, why, nil
 }
 
+// Admits reports whether the rules, as of the latest snapshot, let a file at path
+// be searched. There need not be one.
+func (w *Workspace) Admits(path string) bool {
+	ok, _ := w.tree.Admits(path)
+	return ok
+}
+
 func (w *Workspace) lock(ctx context.Context) error {
 	select {
 	case w.writer <- struct{}{}:
