@@ -89,9 +89,13 @@ func (m Method[P, R]) Text(params *P, result *R) string {
 // it holds nothing. A result that has no text form is shown as JSON.
 func (m Method[P, R]) AppendBody(dst []byte, style Style, params *P, result *R) []byte {
 	w := printer{Style: style, out: dst}
-	if form, ok := any(result).(interface{ print(*printer, *P) }); ok {
-		form.print(&w, params)
-	} else if encoded, err := m.AppendResult(nil, params, *result); err == nil {
+	switch r := any(result).(type) {
+	case *GrepResult:
+		r.print(&w, any(params).(*GrepParams))
+	case interface{ print(*printer) }:
+		r.print(&w)
+	default:
+		encoded, _ := m.AppendResult(nil, params, *result) // every result encodes
 		w.linef("%s", encoded)
 	}
 	return w.out

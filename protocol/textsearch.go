@@ -76,7 +76,7 @@ func (w *printer) captures(m *Match) {
 	}
 }
 
-func (r *FindReferencesResult) print(w *printer, _ *FindReferencesParams) {
+func (r *FindReferencesResult) print(w *printer) {
 	depth, unsure := 1, false
 	var last Reference
 	for _, ref := range r.References {
@@ -107,7 +107,7 @@ func (r *FindReferencesResult) print(w *printer, _ *FindReferencesParams) {
 	}
 }
 
-func (r *FindFilesResult) print(w *printer, _ *FindFilesParams) {
+func (r *FindFilesResult) print(w *printer) {
 	for _, f := range r.Files {
 		w.under(f.File, "")
 	}

@@ -12,7 +12,7 @@ const (
 	documentedMatches   = 5   // a longer list shows no doc comments
 )
 
-func (r *FindSymbolResult) print(w *printer, _ *FindSymbolParams) {
+func (r *FindSymbolResult) print(w *printer) {
 	for _, s := range r.Matches {
 		w.under(s.File, "")
 		w.lineRange(1, s.StartLine, s.EndLine)
@@ -37,7 +37,7 @@ func (r *FindSymbolResult) print(w *printer, _ *FindSymbolParams) {
 	}
 }
 
-func (r *OutlineResult) print(w *printer, _ *OutlineParams) {
+func (r *OutlineResult) print(w *printer) {
 	var open []Symbol // the definitions that enclose the next
 	for _, s := range r.Symbols {
 		for len(open) > 0 && !encloses(&open[len(open)-1], &s) {
@@ -85,7 +85,7 @@ func (w *printer) lineRange(indent, start, end int) {
 	w.out = w.Append(append(w.out, strings.Repeat(" ", indent)...), ColorLine, lines)
 }
 
-func (r *ReadResult) print(w *printer, _ *ReadParams) {
+func (r *ReadResult) print(w *printer) {
 	for _, item := range r.Items {
 		w.path(item.File)
 		w.lineRange(1, item.StartLine, item.EndLine)
@@ -107,7 +107,7 @@ func (item *ReadItem) AppendLines(dst []byte, style Style) []byte {
 	return dst
 }
 
-func (r *StatusResult) print(w *printer, _ *StatusParams) {
+func (r *StatusResult) print(w *printer) {
 	if f := r.File; f != nil {
 		w.path(f.Path)
 		if f.Searched {

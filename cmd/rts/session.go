@@ -90,7 +90,10 @@ func printNotes(paging *protocol.Paging, found bool) {
 // that set them.
 func inFlagTerms(sentence string) string {
 	return strings.NewReplacer(
-		"case_insensitive", "-i",
+		"Set regex", "Drop -F",
+		"Unset regex", "Add -F",
+		"Unset word", "Drop -w",
+		"Set case_insensitive", "Add -i",
 		"code_pattern", "--code",
 		"structural_query", "--query",
 		"within_symbol", "--within",
