@@ -14,7 +14,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 2000) }
 
 func mask(text string) (string, bool) {
 	b := []byte(text)

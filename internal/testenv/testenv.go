@@ -1,4 +1,4 @@
-// Package testenv finds the outside tools that tests compare rts with. It knows
+// Package testenv finds outside tools for tests and seeds their properties. It knows
 // nothing about rts itself, so a test of any package may import it.
 package testenv
 

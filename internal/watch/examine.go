@@ -12,12 +12,15 @@ import (
 )
 
 // An examination compares some or all entries of one directory with the disk.
+// A worker uses one for directory after directory, to reuse its slices.
 type examination struct {
 	pass *pass
 	dir  *dir
 	work
 	handle source.Dir
 
+	listing  []byte
+	entries  []entry
 	changes  []Change
 	newFiles []file
 	newDirs  []*dir
@@ -31,16 +34,27 @@ type entry struct {
 	kind source.Type
 }
 
+// reset takes over d's work.
+func (e *examination) reset(d *dir, deep bool) {
+	*e = examination{
+		pass: e.pass, dir: d, listing: e.listing, entries: e.entries[:0], changes: e.changes[:0],
+		newFiles: e.newFiles[:0], newDirs: e.newDirs[:0], removed: e.removed[:0], sweep: e.sweep[:0],
+	}
+	if d.work != nil {
+		e.work, d.work = *d.work, nil
+	}
+	e.deep = e.deep || deep
+}
+
 // run leaves the directory as it was if it fails.
 func (e *examination) run() error {
 	d := e.dir
 	handle, err := e.pass.root.OpenDir(strings.TrimSuffix(e.pass.relative(d.path), "/"))
-	var entries []entry
 	if err == nil {
 		defer handle.Close()
 		e.handle = handle
 		if e.list = e.list || e.deep || d.scope == nil; e.list {
-			entries, err = e.enter()
+			err = e.enter()
 		}
 	}
 	switch {
@@ -53,24 +67,24 @@ func (e *examination) run() error {
 		return fmt.Errorf("cannot list the workspace root: %w", err)
 	default:
 		e.pass.policy.Leave(d.scope)
-		d.scope, e.list = nil, true
+		d.scope, e.list, e.entries = nil, true, nil
 	}
 
 	if e.list {
 		d.forced = false
-		e.dropUnlisted(entries)
+		e.dropUnlisted()
 	} else {
 		for name := range e.names {
-			entries = append(entries, entry{name, source.Unknown})
+			e.entries = append(e.entries, entry{name, source.Unknown})
 		}
-		slices.SortFunc(entries, compareEntries)
+		slices.SortFunc(e.entries, compareEntries)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		e.putFile(d.path, file{skip: source.Unreadable})
 	} else {
 		e.removeFile("")
 	}
-	for _, entry := range entries {
+	for _, entry := range e.entries {
 		e.examine(entry)
 	}
 	e.commit()
@@ -79,22 +93,21 @@ func (e *examination) run() error {
 
 // enter watches the directory, then lists it and reads its rules: in that order,
 // so that whatever the listing misses raises an event.
-func (e *examination) enter() ([]entry, error) {
+func (e *examination) enter() error {
 	d := e.dir
 	info, err := e.handle.Info()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	mount := info.Device != d.device && (d.parent == nil || info.Device != d.parent.device)
 	d.inode, d.device, d.mode = info.Inode, info.Device, info.Mode
 	e.pass.events.watch(d, e.handle, mount)
 
-	entries, err := list(e.handle, len(d.files)+len(d.subdirs))
-	if err != nil {
-		return nil, err
+	if err := e.listEntries(); err != nil {
+		return err
 	}
 	visit := fileset.Visit{Path: d.path, Dir: e.handle, Previous: d.scope}
-	for _, entry := range entries {
+	for _, entry := range e.entries {
 		if control := fileset.Control(entry.name); control != 0 {
 			visit.Controls |= control
 			if e.names[entry.name]&written != 0 {
@@ -108,31 +121,33 @@ func (e *examination) enter() ([]entry, error) {
 	}
 	scope, changed, err := inherited.Enter(visit)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.scope, e.deep = scope, e.deep || changed
-	return entries, nil
+	return nil
 }
 
-// list returns the entries that could be files or directories, in order.
-func list(handle source.Dir, expected int) ([]entry, error) {
-	var buf [16 << 10]byte
-	entries := make([]entry, 0, expected+8)
-	err := handle.List(buf[:], func(name []byte, kind source.Type) {
+// listEntries finds the entries that could be files or directories, in order.
+func (e *examination) listEntries() error {
+	if e.listing == nil {
+		e.listing = make([]byte, 32<<10)
+	}
+	err := e.handle.List(e.listing, func(name []byte, kind source.Type) {
 		if kind != source.Other || string(name) == ".git" {
-			entries = append(entries, entry{string(name), kind})
+			e.entries = append(e.entries, entry{string(name), kind})
 		}
 	})
-	slices.SortFunc(entries, compareEntries)
+	slices.SortFunc(e.entries, compareEntries)
 	// A listing may repeat a name that is replaced while it runs.
-	return slices.CompactFunc(entries, func(a, b entry) bool { return a.name == b.name }), err
+	e.entries = slices.CompactFunc(e.entries, func(a, b entry) bool { return a.name == b.name })
+	return err
 }
 
 func compareEntries(a, b entry) int { return strings.Compare(a.name, b.name) }
 
 // dropUnlisted removes what the directory had and the listing lacks.
-func (e *examination) dropUnlisted(entries []entry) {
-	rest := entries
+func (e *examination) dropUnlisted() {
+	rest := e.entries
 	listed := func(name string) bool {
 		for len(rest) > 0 && rest[0].name < name {
 			rest = rest[1:]
@@ -144,7 +159,7 @@ func (e *examination) dropUnlisted(entries []entry) {
 			e.removeFile(f.name)
 		}
 	}
-	rest = entries
+	rest = e.entries
 	for _, sub := range e.dir.subdirs {
 		if !listed(sub.name()) {
 			e.pass.drop(sub)
@@ -258,7 +273,7 @@ func (e *examination) commit() {
 	}
 	d.files = merge(d.files, e.newFiles, func(f file) string { return f.name })
 	d.subdirs = merge(slices.DeleteFunc(d.subdirs, func(sub *dir) bool { return sub.dropped }), e.newDirs, (*dir).name)
-	e.pass.report(d, e.changes)
+	e.pass.report(d, slices.Clone(e.changes))
 }
 
 // merge adds sorted items to a sorted list. A first list gets no spare room.

@@ -13,17 +13,18 @@ import (
 type pass struct {
 	*Tree
 	ctx     context.Context
-	workers chan struct{} // a token for each goroutine at work
 	running sync.WaitGroup
 
 	shared  sync.Mutex // guards the Tree's dirty and batches, and all below
+	toSweep []*dir
+	idle    int // cores without a worker
 	aliases map[uint64]touch
 	err     error
 }
 
 // examineDirty does all marked work. What it cannot finish stays marked.
 func (t *Tree) examineDirty(ctx context.Context) error {
-	p := &pass{Tree: t, ctx: ctx, workers: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	p := &pass{Tree: t, ctx: ctx, idle: runtime.GOMAXPROCS(0)}
 	everything := t.top.work != nil && t.top.work.deep
 	p.run()
 	if len(p.aliases) > 0 && !everything {
@@ -47,43 +48,45 @@ func (p *pass) run() {
 		case p.err != nil:
 			p.dirty = append(p.dirty, d)
 		default:
-			p.workers <- struct{}{}
-			p.walk(d, false)
-			<-p.workers
+			p.idle--
+			p.work(d, false)
 			p.running.Wait()
 		}
 	}
 }
 
-// walk examines d, then each subdirectory that has to be swept.
-func (p *pass) walk(d *dir, deep bool) {
-	var todo work
-	if d.work != nil {
-		todo, d.work = *d.work, nil
-	}
-	todo.deep = todo.deep || deep
-	e := examination{pass: p, dir: d, work: todo}
-	err := p.ctx.Err()
-	if err == nil {
-		err = e.run()
-	}
-	if err != nil {
-		p.shared.Lock()
-		defer p.shared.Unlock()
-		*p.mark(d), p.err = e.work, err
-		return
-	}
-	for _, sub := range e.sweep {
-		select {
-		case p.workers <- struct{}{}:
-			p.running.Go(func() {
-				p.walk(sub, true)
-				<-p.workers
-			})
-		default:
-			p.walk(sub, true)
+// work examines d, then directories to sweep for as long as there are any.
+func (p *pass) work(d *dir, deep bool) {
+	e := &examination{pass: p}
+	for ; d != nil; deep = true {
+		e.reset(d, deep)
+		err := p.ctx.Err()
+		if err == nil {
+			err = e.run()
 		}
+		d = p.next(e, err)
 	}
+}
+
+// next takes in the outcome of an examination, starts workers for idle cores, and
+// returns a directory for the calling worker, or nil if that is to stop.
+func (p *pass) next(e *examination, err error) *dir {
+	p.shared.Lock()
+	defer p.shared.Unlock()
+	if err != nil {
+		*p.mark(e.dir), p.err = e.work, err
+	}
+	p.toSweep = append(p.toSweep, e.sweep...)
+	for len(p.toSweep) > 0 {
+		d := p.toSweep[len(p.toSweep)-1]
+		if p.toSweep = p.toSweep[:len(p.toSweep)-1]; p.idle == 0 || len(p.toSweep) == 0 {
+			return d
+		}
+		p.idle--
+		p.running.Go(func() { p.work(d, true) })
+	}
+	p.idle++
+	return nil
 }
 
 // report adds changes to the files of d, which are in order.
