@@ -29,7 +29,7 @@ func (b *bridge) server() *mcp.Server {
 		Instructions: instructions,
 		Logger:       b.log,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) { //nolint:staticcheck // hosts still offer roots
+		RootsListChangedHandler: func(context.Context, *mcp.RootsListChangedRequest) {
 			b.roots.moved.Store(true)
 		},
 	})

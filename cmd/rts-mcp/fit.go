@@ -103,7 +103,7 @@ func whereabouts(byFile map[string]int, more bool) string {
 		return ""
 	}
 	groups := byPrefix(byFile, 1)
-	for depth := 2; len(groups) < len(byFile); depth++ {
+	for depth := 2; !maps.Equal(groups, byFile); depth++ {
 		finer := byPrefix(byFile, depth)
 		if len(finer) > distinct && len(groups) > 1 {
 			break
