@@ -1,0 +1,164 @@
+package fuzzy
+
+import (
+	"bytes"
+	"unicode/utf8"
+)
+
+// What a match pays, in the unit of one byte of the name that the query leaves unexplained.
+const (
+	costLateStart   = 3 // it starts at a later word
+	costInnerStart  = 9 // it starts inside a word
+	costWordJump    = 4 // it skips to the start of a word
+	costInnerJump   = 8 // it skips to the inside of a word
+	costOtherCase   = 1 // the name does not hold the query as typed
+	costInDirectory = 8 // it needs more of a path than the file's name
+)
+
+// Query is an abbreviation: its letters and digits must appear in order, in any case. It is safe for concurrent use.
+type Query struct {
+	typed   []byte
+	letters []byte
+	traits  Traits
+}
+
+// NewQuery returns the query for what a person typed. Separators are ignored, unless there is nothing else.
+func NewQuery(typed string) *Query {
+	q := &Query{typed: []byte(typed), letters: skeleton(typed), traits: TraitsOf(typed)}
+	if len(q.letters) == 0 {
+		q.letters = q.typed
+	}
+	return q
+}
+
+// long is the length past which a name matches only if it holds the query in one piece.
+// Almost any few letters can be found scattered over a long enough name, and nobody means those.
+func (q *Query) long() int { return 3*len(q.letters) + 12 }
+
+// Filter returns what Name requires.
+func (q *Query) Filter() Filter {
+	return Filter{
+		MinLength: len(q.letters), MaxLength: unlimited,
+		Required: Traits{letters: q.traits.letters}, IfLong: Traits{pairs: q.traits.pairs}, Long: q.long(),
+	}
+}
+
+// Name reports whether the name matches, and at what cost. Less is better, and it is never less than the name's length.
+func (q *Query) Name(name []byte) (cost int, ok bool) {
+	folded := foldNonASCII(name)
+	if cost, ok = q.align(folded, len(name) <= q.long()); !ok {
+		return 0, false
+	}
+	if !bytes.Contains(name, q.typed) {
+		cost += costOtherCase
+	}
+	return len(name) + cost, true
+}
+
+// Path reports whether a slash-separated path matches, and at what cost. Less is better.
+// A match within the file's name beats one that needs its directories, and of equals the shallower path wins.
+func (q *Query) Path(path []byte) (cost int, ok bool) {
+	path = foldNonASCII(path)
+	if !q.scattered(path) {
+		return 0, false
+	}
+	name := path[bytes.LastIndexByte(path, '/')+1:]
+	if cost, ok = q.align(name, true); !ok {
+		if cost, ok = q.align(path, true); !ok {
+			return 0, false
+		}
+		cost += costInDirectory
+	}
+	if !bytes.Contains(path, q.typed) {
+		cost += costOtherCase
+	}
+	return 4*cost + 2*len(name) + len(path)/4, true
+}
+
+// scattered reports whether text has the query's bytes in order.
+func (q *Query) scattered(text []byte) bool {
+	rest := q.letters
+	for _, b := range text {
+		if len(rest) > 0 && lower(b) == rest[0] {
+			rest = rest[1:]
+		}
+	}
+	return len(rest) == 0
+}
+
+// A placement is a way to match the query up to some letter: where that letter is, and the least cost of getting there.
+type placement struct{ at, cost int32 }
+
+// align returns the least cost of placing the query's letters in text.
+func (q *Query) align(text []byte, mayJump bool) (cost int, ok bool) {
+	if !q.scattered(text) {
+		return 0, false
+	}
+	var buffers [2][32]placement
+	previous, current := buffers[0][:0], buffers[1][:0]
+	for i, b := range text {
+		if lower(b) == q.letters[0] {
+			previous = append(previous, placement{int32(i), startCost(text, i)})
+		}
+	}
+	for _, letter := range q.letters[min(1, len(q.letters)):] {
+		if len(previous) == 0 {
+			return 0, false
+		}
+		previous, current = extend(current[:0], previous, text, letter, mayJump), previous
+	}
+	cost = unlimited
+	for _, p := range previous {
+		cost = min(cost, int(p.cost))
+	}
+	return cost, len(previous) > 0
+}
+
+func startCost(text []byte, i int) int32 {
+	switch {
+	case i == 0:
+		return 0
+	case startsWord(text, i):
+		return costLateStart
+	}
+	return costInnerStart
+}
+
+// extend appends to next the placements of one more letter, in the order of text.
+func extend(next, previous []placement, text []byte, letter byte, mayJump bool) []placement {
+	cheapest := int32(unlimited) // of the placements before i
+	var last placement           // the nearest of them
+	for i := int(previous[0].at) + 1; i < len(text); i++ {
+		if lower(text[i]) != letter {
+			continue
+		}
+		for len(previous) > 0 && int(previous[0].at) < i {
+			last, previous = previous[0], previous[1:]
+			cheapest = min(cheapest, last.cost)
+		}
+		cost := int32(unlimited)
+		if onlySeparators(text[last.at+1 : i]) {
+			cost = last.cost
+		}
+		if mayJump && utf8.RuneStart(letter) {
+			jump := int32(costInnerJump)
+			if startsWord(text, i) {
+				jump = costWordJump
+			}
+			cost = min(cost, cheapest+jump)
+		}
+		if cost < unlimited {
+			next = append(next, placement{int32(i), cost})
+		}
+	}
+	return next
+}
+
+func onlySeparators(text []byte) bool {
+	for _, b := range text {
+		if significant(lower(b)) {
+			return false
+		}
+	}
+	return true
+}
