@@ -1,19 +1,23 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"io/fs"
 	"iter"
 	"os"
-	"runtime/debug"
 	"slices"
+	"sync"
+
+	"github.com/segmentio/encoding/json"
 
 	"rts/protocol"
 )
 
-// Pages grow, so that the first lines show at once and a long answer takes few calls.
+// The first page is small, so that the first lines show at once.
 const (
-	firstPage   = 2000
-	largestPage = 32_000
+	firstPage = 2000
+	largePage = 8000
 )
 
 // grep streams every match. As in ripgrep, a bad path is reported and makes the
@@ -46,7 +50,7 @@ func grep(s *session, f *grepFlags, paths []string) error {
 		if found && f.quiet {
 			return nil
 		}
-		if err := out.page(&page); err != nil {
+		if err := out.page(page); err != nil {
 			return err
 		}
 		gaps = mergeGaps(gaps, page.Paging)
@@ -63,27 +67,43 @@ func grep(s *session, f *grepFlags, paths []string) error {
 	return badPaths
 }
 
-// grepPages yields each page of a search, and fetches the next meanwhile.
-func grepPages(s *session, params protocol.GrepParams) iter.Seq2[protocol.GrepResult, error] {
-	return func(yield func(protocol.GrepResult, error) bool) {
-		page, err := call(s, protocol.Grep, params)
-		for err == nil && page.NextCursor != "" {
-			if params.Cursor == "" {
-				debug.SetGCPercent(400) // pages are large and die young
+// grepPages yields each page of a search, which is valid until the next. The
+// daemon works on the next page while this one is decoded and printed.
+func grepPages(s *session, params protocol.GrepParams) iter.Seq2[*protocol.GrepResult, error] {
+	return func(yield func(*protocol.GrepResult, error) bool) {
+		var raw []byte
+		var err error
+		fetch := func() {
+			encoded, _ := json.Append(nil, &params, 0) // params always encode
+			raw, err = s.client.CallRaw(context.Background(), protocol.Grep.Name, encoded)
+		}
+		var page protocol.GrepResult
+		for fetch(); err == nil; {
+			current, cursor := raw, nextCursor(raw)
+			var fetching sync.WaitGroup
+			if cursor != "" {
+				params.Cursor, params.Limit = cursor, largePage
+				fetching.Go(fetch)
 			}
-			params.Cursor, params.Limit = page.NextCursor, min(4*params.Limit, largestPage)
-			current, fetched := page, make(chan struct{})
-			go func() {
-				defer close(fetched)
-				page, err = call(s, protocol.Grep, params)
-			}()
-			if !yield(current, nil) {
+			clear(page.Matches)
+			page = protocol.GrepResult{Matches: page.Matches[:0]}
+			if _, err := json.Parse(current, &page, json.ZeroCopy); !yield(&page, err) || cursor == "" {
 				return
 			}
-			<-fetched
+			fetching.Wait()
 		}
-		yield(page, err)
+		yield(nil, err)
 	}
+}
+
+// nextCursor finds the cursor in a result without decoding the rest. No string
+// can hold the marker, as its quotes would be escaped.
+func nextCursor(result []byte) (cursor string) {
+	const marker = `"next_cursor":`
+	if i := bytes.LastIndex(result, []byte(marker+`"`)); i >= 0 {
+		_, _ = json.Parse(result[i+len(marker):], &cursor, 0) // decoding the page reports bad JSON
+	}
+	return cursor
 }
 
 // mergeGaps adds what one page leaves out to what the earlier ones did.

@@ -25,6 +25,9 @@ func main() {
 	case err == nil || errors.Is(err, syscall.EPIPE):
 	case errors.Is(err, errNotFound):
 		os.Exit(1)
+	case protocol.CodeOf(err) != "":
+		warn(inFlagTerms(err.Error()))
+		os.Exit(2)
 	default:
 		warn(err.Error())
 		os.Exit(2)

@@ -84,7 +84,7 @@ func TestFilesAndNamesCannotDriveTheTerminal(t *testing.T) {
 
 func TestLongAnswersAreStreamedWhole(t *testing.T) {
 	var text, want strings.Builder
-	for i := range 3 * firstPage {
+	for i := range firstPage + 2*largePage {
 		fmt.Fprintf(&text, "hit %d\nbetween\n", i)
 		fmt.Fprintf(&want, "%d:hit %d\n%d-between\n", 2*i+1, i, 2*i+2)
 	}

@@ -36,7 +36,7 @@ func callAll[P, R, T any](s *session, method protocol.Method[P, R], params *P, p
 		return call(s, method, *params)
 	}
 	var all []T
-	for page.Limit = largestPage; ; {
+	for page.Limit = protocol.MaxLimit; ; {
 		result, err := call(s, method, *params)
 		all = append(all, *items(&result)...)
 		if page.Cursor = protocol.PagingOf(&result).NextCursor; page.Cursor == "" {

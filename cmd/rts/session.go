@@ -37,13 +37,8 @@ func (s *session) style() protocol.Style {
 	return protocol.Style{Color: s.color.enabled(), Path: s.place.show}
 }
 
-// call calls a method, and words its error for the command line.
 func call[P, R any](s *session, method protocol.Method[P, R], params P) (R, error) {
-	result, err := client.Call(context.Background(), s.client, method, params)
-	if refusal, ok := errors.AsType[*protocol.Error](err); ok {
-		refusal.Message = inFlagTerms(refusal.Message)
-	}
-	return result, err
+	return client.Call(context.Background(), s.client, method, params)
 }
 
 // show prints a result's text form or JSON, and its notes on standard error.
