@@ -68,7 +68,7 @@ func (d *denyRules) refresh(p *Policy, suspects Suspects) (changed bool, err err
 			d.path = home + "/rts/deny"
 		}
 	}
-	d.inputs = inputs{follow: p.follow}
+	d.inputs = inputs{policy: p}
 	var text string
 	if d.path != "" {
 		text, err = d.inputs.read(d.path)

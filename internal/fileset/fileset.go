@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"rts/internal/ignore"
 	"rts/internal/source"
@@ -32,6 +33,8 @@ type Policy struct {
 	log    *slog.Logger
 	deny   denyRules
 
+	shortage atomic.Pointer[error] // since the last Refresh began
+
 	base       *Scope // what the root inherits; nil before the first Refresh
 	baseInputs inputs
 
@@ -49,6 +52,16 @@ func (p *Policy) Base() *Scope { return p.base }
 
 // RefusesHardLinks reports whether files with more than one name are denied.
 func (p *Policy) RefusesHardLinks() bool { return p.deny.user != nil }
+
+// Shortage returns an error if, since the last Refresh began, a file went unread
+// for want of descriptors or memory. Verdicts may be wrong until the next
+// Refresh, whose Impact covers them.
+func (p *Policy) Shortage() error {
+	if err := p.shortage.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
 
 // Suspects says which of the files behind a Policy may have changed.
 type Suspects struct {
@@ -69,6 +82,7 @@ type Impact struct {
 // be used until a Refresh has succeeded. With no suspects it allocates nothing.
 func (p *Policy) Refresh(suspects Suspects) (Impact, error) {
 	var impact Impact
+	p.shortage.Store(nil)
 	denyChanged, err := p.deny.refresh(p, suspects)
 	if err != nil {
 		return impact, err
@@ -95,7 +109,7 @@ func (p *Policy) Refresh(suspects Suspects) (Impact, error) {
 // inherited enters the directories from the top of the enclosing repository down
 // to the root's parent.
 func (p *Policy) inherited() *Scope {
-	p.baseInputs = inputs{follow: p.follow}
+	p.baseInputs = inputs{policy: p}
 	outside := &Scope{policy: p}
 	top := p.root
 	for !p.repository(top).valid {

@@ -1,6 +1,7 @@
 package fileset
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,10 +10,15 @@ import (
 	"rts/internal/source"
 )
 
-// maxRuleFileSize bounds the memory that a rule or configuration file can claim.
-const maxRuleFileSize = 4 << 20
+// These bound the memory that a rule or configuration file can claim, and the
+// time that it adds to judging each path.
+const (
+	maxRuleFileSize  = 4 << 20
+	maxRules         = 100_000
+	maxWildcardRules = 5_000
+)
 
-var errRuleFileSize = errors.New("larger than 4 MiB")
+var errRuleFileSize = errors.New("over the limit of 4 MiB, 100,000 lines, or 5,000 lines with wildcards")
 
 // A stamp identifies the version of a file that was read. The zero stamp matches
 // no file, not even a missing one.
@@ -42,13 +48,22 @@ func readText(file source.File, err error) (string, stamp, error) {
 		return "", stamp, errRuleFileSize
 	}
 	text, err := file.ReadAll(nil)
+	lines, wild := 0, 0
+	for line := range bytes.Lines(text) {
+		if lines++; bytes.ContainsAny(line, "*?[") {
+			wild++
+		}
+	}
+	if lines > maxRules || wild > maxWildcardRules {
+		return "", stamp, errRuleFileSize
+	}
 	return string(text), stamp, err
 }
 
 // inputs records the files, present or not, from which something was worked
 // out, in order to tell when it has to be worked out again.
 type inputs struct {
-	follow FollowFunc
+	policy *Policy
 	files  []input
 	blind  bool // some file is not followed
 }
@@ -61,10 +76,12 @@ type input struct {
 
 // open follows and stamps the file before opening it, so no change falls between.
 func (in *inputs) open(path string) (source.File, error) {
-	record := input{path: path, followed: in.follow(path), stamp: newStamp(statRegular(path))}
+	record := input{path: path, followed: in.policy.follow(path), stamp: newStamp(statRegular(path))}
 	file, err := source.OpenOutside(path)
 	if source.Transient(err) {
 		record = input{path: path} // counts as changed until it has been read
+		shortage := err
+		in.policy.shortage.Store(&shortage)
 	}
 	in.files, in.blind = append(in.files, record), in.blind || !record.followed
 	return file, err
@@ -77,7 +94,10 @@ func (in *inputs) read(path string) (string, error) {
 
 // text is read for a file that, as in git, is empty if it cannot be read.
 func (in *inputs) text(path string) string {
-	text, _ := in.read(path)
+	text, err := in.read(path)
+	if errors.Is(err, errRuleFileSize) {
+		in.policy.log.Warn("file not applied", "file", path, "error", err)
+	}
 	return text
 }
 

@@ -33,7 +33,7 @@ type repository struct {
 
 // load reads the settings and reports whether they have changed.
 func (r *repository) load() bool {
-	r.inputs = inputs{follow: r.policy.follow}
+	r.inputs = inputs{policy: r.policy}
 	repo, valid := gitrepo.Open(r.top, func(path string) []byte { return []byte(r.inputs.text(path)) })
 	changed := repo != r.Repository
 	if changed {
@@ -93,7 +93,7 @@ func (r *repository) tracked() *trackedSet {
 // readIndex fills set. If the set succeeds another, gained is called with each
 // path that is new.
 func (r *repository) readIndex(set *trackedSet, gained func(path []byte)) *trackedSet {
-	r.indexInputs = inputs{follow: r.policy.follow}
+	r.indexInputs = inputs{policy: r.policy}
 	var files []source.File
 	dir, name := filepath.Split(r.Index)
 	open := func(name string) (*io.SectionReader, error) {

@@ -74,6 +74,7 @@ func newKeys(t *testing.T) (blocks []*pem.Block) {
 }
 
 func TestPrivateKeysAreMaskedHoweverEmbedded(t *testing.T) {
+	const kept = "before after BEGIN PRIVATE BLOCK" + label // which a random key may repeat
 	for _, block := range newKeys(t) {
 		key := string(pem.EncodeToMemory(block))
 		lines := strings.Fields(string(pem.EncodeToMemory(&pem.Block{Type: "K", Bytes: block.Bytes})))
@@ -94,13 +95,14 @@ func TestPrivateKeysAreMaskedHoweverEmbedded(t *testing.T) {
 			}
 			for _, line := range lines {
 				for i := 0; i+4 <= len(line); i++ {
-					if piece := line[i : i+4]; strings.Contains(got, piece) && !strings.Contains("before after BEGIN PRIVATE BLOCK"+label, piece) {
+					if piece := line[i : i+4]; strings.Contains(got, piece) && !strings.Contains(kept, piece) {
 						t.Fatalf("%s %s: %q is left in\n%s", name, block.Type, piece, got)
 					}
 				}
 			}
 		}
-		if got, _ := mask(key[:strings.Index(key, "-----END")]); strings.Contains(got, lines[len(lines)-1]) {
+		unfinished, _, _ := strings.Cut(key, "-----END")
+		if got, _ := mask(unfinished); strings.Contains(got, lines[len(lines)-1]) {
 			t.Errorf("a key without its footer is left in\n%s", got)
 		}
 	}

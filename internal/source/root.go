@@ -120,9 +120,12 @@ func (r *Root) open(rel string, flags int) (fd int, err error) {
 	if !ValidPath(rel) {
 		return -1, ErrNotBeneath
 	}
-	if r.openat2 && len(rel) < unix.PathMax {
+	switch {
+	case len(rel) >= unix.PathMax: // which also bounds the depth of a tree
+		return -1, unix.ENAMETOOLONG
+	case r.openat2:
 		fd, err = openBeneath(r.fd, rel, flags)
-	} else {
+	default:
 		fd, err = openStepwise(r.fd, rel, flags)
 	}
 	return fd, classify(err)

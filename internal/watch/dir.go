@@ -31,10 +31,11 @@ type dir struct {
 // A file is a regular file. The file with an empty name stands for the contents
 // of a directory that cannot be listed.
 type file struct {
-	name   string
-	stat   source.Stat
-	skip   source.Reason
-	linked bool
+	name    string
+	version uint64 // a keyed hash of its Stat, which is only ever compared
+	inode   uint32 // the low bits, enough to find the likely other names of a hard link
+	skip    source.Reason
+	linked  bool
 }
 
 // work is what has to be examined in one directory.
@@ -142,10 +143,10 @@ func (t *Tree) markImpact(impact fileset.Impact) {
 
 // markAliases asks for the other names of changed hard-linked files to be
 // examined, as an event names only the one that was used.
-func (t *Tree) markAliases(inodes map[uint64]touch) {
+func (t *Tree) markAliases(inodes map[uint32]touch) {
 	t.top.each(func(d *dir) {
 		for _, f := range d.files {
-			if how, ok := inodes[f.stat.Inode]; ok {
+			if how, ok := inodes[f.inode]; ok {
 				t.markEntry(d, f.name, how)
 			}
 		}

@@ -3,6 +3,7 @@ package watch
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io/fs"
 	"slices"
 	"strings"
@@ -80,7 +81,7 @@ func (e *examination) run() error {
 		slices.SortFunc(e.entries, compareEntries)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		e.putFile(d.path, file{skip: source.Unreadable})
+		e.putFile(d.path, "", source.Info{}, source.Unreadable)
 	} else {
 		e.removeFile("")
 	}
@@ -190,12 +191,15 @@ func (e *examination) examine(at entry) {
 		}
 	}
 	if !verdict.Counts() {
+		if info.Linked { // another of its names may count
+			e.pass.alias(uint32(info.Inode), e.names[at.name]&written)
+		}
 		info.Type = source.Other
 	}
 	d.forced = d.forced || verdict.Forced
 
 	if info.Type == source.Regular {
-		e.putFile(path, file{name: at.name, stat: info.Stat, skip: e.skipReason(at.name, info, verdict), linked: info.Linked})
+		e.putFile(path, at.name, info, e.skipReason(at.name, info, verdict))
 	} else {
 		e.removeFile(at.name)
 	}
@@ -219,7 +223,8 @@ func (e *examination) skipReason(name string, info source.Info, verdict fileset.
 	return source.None
 }
 
-func (e *examination) putFile(path string, f file) {
+func (e *examination) putFile(path, name string, info source.Info, skip source.Reason) {
+	f := file{name: name, version: maphash.Comparable(e.pass.seed, info.Stat), inode: uint32(info.Inode), skip: skip, linked: info.Linked}
 	how := e.names[f.name] & written
 	if i, known := e.dir.findFile(f.name); known {
 		old := &e.dir.files[i]
@@ -227,16 +232,16 @@ func (e *examination) putFile(path string, f file) {
 			return
 		}
 		if old.linked {
-			e.pass.alias(old.stat.Inode, 0)
+			e.pass.alias(old.inode, 0)
 		}
 		*old = f
 	} else {
 		e.newFiles = append(e.newFiles, f)
 	}
 	if f.linked {
-		e.pass.alias(f.stat.Inode, how)
+		e.pass.alias(f.inode, how)
 	}
-	e.changes = append(e.changes, Change{Path: e.pass.relative(path), Stat: f.stat, Skip: f.skip})
+	e.changes = append(e.changes, Change{Path: e.pass.relative(path), Stat: info.Stat, Skip: f.skip})
 }
 
 func (e *examination) removeFile(name string) {

@@ -18,7 +18,7 @@ type pass struct {
 	shared  sync.Mutex // guards the Tree's dirty and batches, and all below
 	toSweep []*dir
 	idle    int // cores without a worker
-	aliases map[uint64]touch
+	aliases map[uint32]touch
 	err     error
 }
 
@@ -99,11 +99,11 @@ func (p *pass) report(d *dir, changes []Change) {
 }
 
 // alias notes that a file which has, or had, other names has changed.
-func (p *pass) alias(inode uint64, how touch) {
+func (p *pass) alias(inode uint32, how touch) {
 	p.shared.Lock()
 	defer p.shared.Unlock()
 	if p.aliases == nil {
-		p.aliases = map[uint64]touch{}
+		p.aliases = map[uint32]touch{}
 	}
 	p.aliases[inode] |= how
 }
@@ -124,7 +124,7 @@ func (p *pass) drop(gone *dir) {
 
 func (p *pass) removal(d *dir, f file) Change {
 	if f.linked {
-		p.alias(f.stat.Inode, 0)
+		p.alias(f.inode, 0)
 	}
 	return Change{Path: p.relative(d.path) + f.name, Removed: true}
 }

@@ -12,6 +12,7 @@ package watch
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"log/slog"
 	"strings"
 	"sync"
@@ -52,6 +53,7 @@ type Change struct {
 type Tree struct {
 	root     *source.Root
 	log      *slog.Logger
+	seed     maphash.Seed
 	events   *notifier
 	wake     chan struct{}
 	sweeper  *time.Timer
@@ -68,7 +70,7 @@ type Tree struct {
 // Open returns the tree of root, which must stay open until Close. It reads
 // nothing: the first Sync does.
 func Open(root *source.Root, opts Options) (*Tree, error) {
-	t := &Tree{root: root, log: opts.Log, wake: make(chan struct{}, 1)}
+	t := &Tree{root: root, log: opts.Log, seed: maphash.MakeSeed(), wake: make(chan struct{}, 1)}
 	if t.log == nil {
 		t.log = slog.New(slog.DiscardHandler)
 	}
@@ -139,6 +141,9 @@ func (t *Tree) Sync(ctx context.Context) ([]Change, error) {
 		if err := t.examineDirty(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if err := t.policy.Shortage(); err != nil {
+		return nil, err
 	}
 	changes := flatten(t.batches)
 	t.batches = nil

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"rts/internal/source"
@@ -34,6 +36,10 @@ func TestAWriteThroughOneNameChangesTheOthers(t *testing.T) {
 		m.sh("ln a/x b/x; echo more >>b/x")
 		if m.sync(); m.files["a/x"].Stat != m.files["b/x"].Stat {
 			t.Errorf("the two names differ: %v", m.files)
+		}
+		m.sh("echo '*.o' >.gitignore; ln b/y y.o; : >y.o")
+		if m.sync(); m.files["b/y"].Stat.Size != 0 {
+			t.Errorf("a write through an ignored name was missed: %v", m.files)
 		}
 	})
 }
@@ -81,6 +87,42 @@ func TestADenyFileThatCannotBeReadStopsTheSearch(t *testing.T) {
 		}
 		m.sh("echo a >~/.config/rts/deny")
 		m.expect("a:denied")
+	})
+}
+
+func TestARuleFilePastTheLimitsExcludesNothing(t *testing.T) {
+	isolate(t)
+	m := newFolder(t).open(false)
+	m.touch("a")
+	for rule, limit := range map[string]int{"a\n": 100_000, "a*\n": 5_000} {
+		m.write(".gitignore", strings.Repeat(rule, limit))
+		m.expect(".gitignore")
+		m.write(".gitignore", strings.Repeat(rule, limit+1))
+		m.expect(".gitignore", "a")
+	}
+}
+
+func TestAShortageOfDescriptorsIsAnErrorAndNotAnAnswer(t *testing.T) {
+	testenv.Tool(t, "git")
+	bothModes(t, func(t *testing.T, poll bool) {
+		f := newFolder(t)
+		f.touch("a.o", "d/b", "d/c.o", "d/e")
+		f.sh("git init -q; git add a.o; echo '*.o' >.gitignore; echo e >d/.ignore")
+		var normal syscall.Rlimit
+		f.must(syscall.Getrlimit(syscall.RLIMIT_NOFILE, &normal))
+		for spare := range uint64(4) {
+			m := f.open(poll)
+			lowestFree, err := syscall.Dup(0)
+			f.must(err)
+			_ = syscall.Close(lowestFree)
+			f.must(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: uint64(lowestFree) + spare, Max: normal.Max}))
+			changes, err := m.tree.Sync(context.Background())
+			f.must(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &normal))
+			if m.apply(changes); err == nil && len(changes) != 4 {
+				t.Errorf("with %d descriptors to spare: %v", spare, changes)
+			}
+			m.expect(".gitignore", "a.o", "d/.ignore", "d/b")
+		}
 	})
 }
 
