@@ -78,14 +78,14 @@ func (b *bench) judgeQueries(all, byClass []timing) {
 	overRipgrep := func(t timing) float64 { return t.ripgrep / t.rts }
 	literals := slices.DeleteFunc(slices.Clone(byClass), func(t timing) bool { return t.class == noLiteralClass })
 	if b.zoekt {
-		b.atLeast("linux", "All matches, classes with a literal, against zoekt", geometricMean(column(literals, func(t timing) float64 { return t.zoekt / t.rts })), 2, "×")
+		b.faster("linux", "All matches, classes with a literal, against zoekt", geometricMean(column(literals, func(t timing) float64 { return t.zoekt / t.rts })), 2)
 	}
-	b.atLeast("linux", "The same against ripgrep", geometricMean(column(literals, overRipgrep)), 100, "×")
-	b.atLeast("linux", "The worst class against ripgrep", slices.Min(column(byClass, overRipgrep)), 1, "×")
-	b.atLeast("linux", "First page of 200 against a ripgrep scan, median", b.scan/median(column(all, func(t timing) float64 { return t.firstPage })), 100, "×")
+	b.faster("linux", "The same against ripgrep", geometricMean(column(literals, overRipgrep)), 100)
+	b.faster("linux", "The worst class against ripgrep", slices.Min(column(byClass, overRipgrep)), 1)
+	b.faster("linux", "First page of 200 against a ripgrep scan, median", b.scan/median(column(all, func(t timing) float64 { return t.firstPage })), 100)
 	rare := byClass[0]
-	b.atLeast("linux", "`rts grep` process, rare identifier, against ripgrep", rare.ripgrep/rare.cli, 40, "×")
-	b.atLeast("small", "The same on the small project", rare.ripgrep/rare.cli, 1, "×")
+	b.faster("linux", "`rts grep` process, rare identifier, against ripgrep", rare.ripgrep/rare.cli, 40)
+	b.faster("small", "The same on the small project", rare.ripgrep/rare.cli, 1)
 }
 
 func (b *bench) timeQuery(z *zoekt, p protocol.GrepParams) (t timing, err error) {

@@ -81,8 +81,8 @@ func (b *bench) atMost(corpus, measure string, value, limit float64, unit string
 	b.target(corpus, measure, number(value)+unit, fmt.Sprintf("≤ %g%s", limit, unit), value <= limit)
 }
 
-func (b *bench) atLeast(corpus, measure string, value, limit float64, unit string) {
-	b.target(corpus, measure, number(value)+unit, fmt.Sprintf("≥ %g%s", limit, unit), value >= limit)
+func (b *bench) faster(corpus, measure string, times, least float64) {
+	b.target(corpus, measure, number(times)+"× faster", fmt.Sprintf("≥ %g×", least), times >= least)
 }
 
 func (b *bench) target(corpus, measure, value, target string, met bool) {

@@ -43,8 +43,8 @@ func Cursor(snapshot *workspace.Snapshot, p Position) string {
 		line, rest := lineAt(text, p.Line)
 		c.LineHash, c.RestSize, c.RestHash = hash(line), uint32(len(rest)), hash(rest)
 	})
-	fields, _ := binary.Append(nil, binary.LittleEndian, c) // it has a fixed size
-	plain := append(fields, p.Path...)
+	plain, _ := binary.Append(nil, binary.LittleEndian, c) // it has a fixed size
+	plain = append(plain, p.Path...)
 	return base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(plain, hash(plain)))
 }
 

@@ -204,7 +204,8 @@ func (d *dfa) successor(s state, r rune) state {
 		clear(d.visited)
 		d.step++
 	}
-	stack, next := append(d.stack[:0], segment.Slice[uint32]([]byte(s.threads))...), d.next[:0]
+	stack, next := d.stack[:0], d.next[:0]
+	stack = append(stack, segment.Slice[uint32]([]byte(s.threads))...)
 	if s.seeking && !d.joinsWord(s.before) {
 		stack = append(stack, uint32(d.Start))
 	}
