@@ -6,10 +6,8 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -76,10 +74,7 @@ func Call[P, R any](ctx context.Context, c *Client, method protocol.Method[P, R]
 	if err != nil {
 		return result, err
 	}
-	if _, err := json.Parse(raw, &result, json.ZeroCopy); err != nil {
-		return result, fmt.Errorf("malformed result of %s: %w", method.Name, err)
-	}
-	return result, nil
+	return method.DecodeResult(raw)
 }
 
 // CallRaw is Call with params and result as JSON; params, if any, are on one
@@ -106,7 +101,6 @@ func (c *Client) CallRaw(ctx context.Context, method string, params []byte) ([]b
 		case protocol.CodeOf(err) == protocol.WorkspaceVanished && c.mayStart():
 			_ = conn.shutdown(ctx) // if it stays, the next attempt meets the same error
 		default:
-			result = bytes.Clone(result)
 			c.keep(conn)
 			return result, err
 		}

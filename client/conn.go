@@ -30,7 +30,7 @@ func newConn(file *os.File) *conn {
 
 func (c *conn) close() { c.file.Close() }
 
-// call returns the raw result, which is valid until the next call.
+// call returns the raw result.
 func (c *conn) call(ctx context.Context, request *protocol.Request) ([]byte, error) {
 	if request.Deadline > 0 {
 		_ = c.file.SetDeadline(time.Now().Add(request.Deadline + grace))
@@ -42,7 +42,7 @@ func (c *conn) call(ctx context.Context, request *protocol.Request) ([]byte, err
 	case err == nil && reply.Err != nil:
 		return nil, reply.Err
 	case err == nil:
-		return reply.Result, nil
+		return c.lines.Keep(reply.Result), nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, os.ErrDeadlineExceeded):

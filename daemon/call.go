@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -98,6 +99,7 @@ func (c *call) spawn(work func(context.Context) ([]byte, error)) {
 		workCtx, release = c.conn.server.cancels.Register(ctx, c.request.CancelID)
 	}
 	c.conn.calls.Go(func() {
+		growStack()
 		line, err := c.guard(func() ([]byte, error) { return work(workCtx) })
 		// Whatever the handler made of an ended context is void.
 		if release() {
@@ -108,6 +110,15 @@ func (c *call) spawn(work func(context.Context) ([]byte, error)) {
 		expire()
 		c.finish(line, err)
 	})
+}
+
+// growStack gives a new goroutine a query's stack in one step, while there is
+// nothing on it to move.
+//
+//go:noinline
+func growStack() {
+	var frame [12 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // guard makes a panic in work, or a fault on a mapped file, fail only this call.

@@ -88,6 +88,16 @@ func (r *LineReader) makeRoom() error {
 	return nil
 }
 
+// Keep makes a part of the last line outlive the next call. A long line is not
+// copied: the reader lets go of its buffer instead.
+func (r *LineReader) Keep(part []byte) []byte {
+	if len(r.buf) == LineBuffer || r.start < r.end {
+		return bytes.Clone(part)
+	}
+	r.buf, r.start, r.scanned, r.end = make([]byte, LineBuffer), 0, 0, 0
+	return part
+}
+
 // Size returns the size of the buffer.
 func (r *LineReader) Size() int { return len(r.buf) }
 

@@ -29,13 +29,18 @@ func (p *pieces) Read(into []byte) (int, error) {
 
 // readAll gives a dropped line as its error code.
 func readAll(r *LineReader) (lines []string) {
-	for {
-		line, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return lines
+	var kept [][]byte
+	for line, err := r.Next(); !errors.Is(err, io.EOF); line, err = r.Next() {
+		if err != nil {
+			kept = append(kept, []byte(CodeOf(err)))
+		} else {
+			kept = append(kept, r.Keep(line))
 		}
-		lines = append(lines, string(line)+string(CodeOf(err)))
 	}
+	for _, line := range kept {
+		lines = append(lines, string(line))
+	}
+	return lines
 }
 
 func TestLinesDoNotDependOnHowTheyArrive(t *testing.T) {

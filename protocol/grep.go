@@ -1,6 +1,9 @@
 package protocol
 
-import "cmp"
+import (
+	"bytes"
+	"cmp"
+)
 
 // Values of GrepParams.Output. "" means OutputMatches.
 const (
@@ -81,6 +84,13 @@ func (r *GrepResult) view(p *GrepParams) any {
 			Matches []Match `json:"matches"`
 			Paging
 		}{r.Matches, r.Paging}
+	}
+}
+
+// reserve spares the decoder the growing of a long list of matches.
+func (r *GrepResult) reserve(raw []byte) {
+	if bytes.HasPrefix(raw, []byte(`{"matches":[`)) {
+		r.Matches = make([]Match, 0, bytes.Count(raw, []byte(`{"file":`)))
 	}
 }
 

@@ -105,17 +105,40 @@ func ParseReply(line []byte) (Reply, error) {
 	return reply, nil
 }
 
+// DecodeResult decodes a result from the daemon. Its strings point into raw,
+// which must not change afterwards.
+func (m Method[P, R]) DecodeResult(raw []byte) (result R, err error) {
+	if large, ok := any(&result).(interface{ reserve(raw []byte) }); ok {
+		large.reserve(raw)
+	}
+	if _, err := json.Parse(raw, &result, json.ZeroCopy); err != nil {
+		return result, fmt.Errorf("malformed result of %s: %w", m.Name, err)
+	}
+	return result, nil
+}
+
 // StringSize returns an upper bound on the bytes that s takes in a reply, for
 // a method to count against MaxPageBytes. It is exact for printable ASCII.
 func StringSize(s string) int {
 	size := len(s) + len(`""`)
+	for ; len(s) >= 4; s = s[4:] {
+		size += int(escapeCost[s[0]] + escapeCost[s[1]] + escapeCost[s[2]] + escapeCost[s[3]])
+	}
 	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '"' || c == '\\' || c == '\t' || c == '\n':
-			size++
-		case c < ' ' || c >= 0x80:
-			size += len(`\ufffd`) - 1
-		}
+		size += int(escapeCost[s[i]])
 	}
 	return size
 }
+
+// escapeCost is the most that each byte can grow by in a JSON string.
+var escapeCost = func() (cost [256]uint8) {
+	for c := range cost {
+		switch {
+		case c == '"' || c == '\\' || c == '\t' || c == '\n':
+			cost[c] = 1
+		case c < ' ' || c >= 0x80:
+			cost[c] = uint8(len(`\ufffd`) - 1)
+		}
+	}
+	return cost
+}()
