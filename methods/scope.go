@@ -53,14 +53,13 @@ func unknownLanguage(name string) error {
 	return protocol.Errorf(protocol.UnknownLanguage, "unknown language %s; use globs, or one of %s", protocol.Quote(name), strings.Join(known, ", "))
 }
 
-// ScopeHints explains an empty answer by what is wrong with its scope, if
-// anything is.
+// ScopeHints says what is wrong with a scope, if anything is.
 func ScopeHints(snapshot *workspace.Snapshot, scope workspace.Scope) (hints []string) {
 	const maxHints = 3
 	scope.From = ""
 	for _, path := range scope.Paths {
 		if len(hints) < maxHints && isEmpty(snapshot, workspace.Scope{Paths: []string{path}}) {
-			hints = append(hints, "No file is searched at "+protocol.Quote(path)+": it is missing, ignored or denied.")
+			hints = append(hints, "No file is searched at "+protocol.Quote(path)+": it is missing, ignored or denied; `rts status PATH` names the rule.")
 		}
 	}
 	if hints == nil && (scope.Admits != nil || scope.Languages != nil) && isEmpty(snapshot, scope) {

@@ -29,12 +29,26 @@ func (w *Workspace) index(ctx context.Context) {
 			continue
 		}
 		files, next := s.backlog(time.Now())
+		if len(files) > fewLoose {
+			awaitQueries(ctx, s)
+		}
 		w.build(ctx, files)
 		s.Release()
 		if due = nil; !next.IsZero() {
 			due = time.After(time.Until(next))
 		}
 		await(ctx, time.After(roundPause))
+	}
+}
+
+// awaitQueries gives the queries that are using s a moment to finish. The one
+// that started the daemon reads every file, and is best not slowed by a build.
+func awaitQueries(ctx context.Context, s *Snapshot) {
+	const ownRefs, patience, step = 2, 2 * time.Second, 5 * time.Millisecond // the workspace's and the indexer's
+	for start := time.Now(); s.refs.Load() > ownRefs && time.Since(start) < patience; {
+		if !await(ctx, time.After(step)) {
+			return
+		}
 	}
 }
 

@@ -8,11 +8,7 @@
 // are indexed by nibble, so that a vector shuffle does 32 look-ups at once.
 package literal
 
-import (
-	"cmp"
-	"slices"
-	"strings"
-)
+import "math"
 
 // A Needle is a non-empty string to look for.
 type Needle struct {
@@ -51,23 +47,55 @@ func New(needles ...Needle) *Finder {
 		f.probes[p].offset = offsets[p%len(offsets)]
 	}
 	for i, n := range needles {
-		bucket := i * buckets / len(needles)
+		bucket := i
+		if len(needles) > buckets {
+			bucket = f.bestBucket(n)
+		}
 		f.buckets[bucket] = append(f.buckets[bucket], n)
 		for p := range f.probes {
-			probe := &f.probes[p]
-			c := n.Text[probe.offset]
-			probe.accept(c, bucket)
-			if n.Fold && isLetter(c) {
-				probe.accept(c^caseBit, bucket)
-			}
+			f.probes[p].accept(n, bucket)
 		}
 	}
 	return f
 }
 
-func (p *probe) accept(c byte, bucket int) {
+// bestBucket returns the bucket in which n lets the least more code through. A
+// bucket passes every mix of its needles' nibbles, so like needles belong together.
+func (f *Finder) bestBucket(n Needle) (best int) {
+	least := math.Inf(1)
+	for bucket := range buckets {
+		before, after := 1.0, 1.0
+		for _, p := range f.probes {
+			before *= p.share(bucket)
+			p.accept(n, bucket)
+			after *= p.share(bucket)
+		}
+		if after-before < least {
+			best, least = bucket, after-before
+		}
+	}
+	return best
+}
+
+func (p *probe) accept(n Needle, bucket int) {
+	c := n.Text[p.offset]
 	p.low[c&15] |= 1 << bucket
 	p.high[c>>4] |= 1 << bucket
+	if n.Fold && isLetter(c) {
+		p.high[(c^caseBit)>>4] |= 1 << bucket
+	}
+}
+
+// share estimates how much of source code the probe accepts for a bucket.
+func (p *probe) share(bucket int) (share float64) {
+	for high, set := range p.high {
+		for low := 0; low < len(p.low) && set>>bucket&1 != 0; low++ {
+			if p.low[low]>>bucket&1 != 0 {
+				share += frequency(byte(high<<4 | low))
+			}
+		}
+	}
+	return share
 }
 
 func (p *probe) test(text []byte, i int) byte {
@@ -127,51 +155,6 @@ func (n Needle) equal(text []byte) bool {
 const caseBit = 'a' - 'A'
 
 func isLetter(c byte) bool { return (c|caseBit)-'a' < 26 }
-
-// rarestOffsets orders the offsets below n by how seldom code holds the
-// needles' bytes there.
-func rarestOffsets(needles []Needle, n int) []int {
-	var cost [maxOffset]float64
-	offsets := make([]int, n)
-	for o := range offsets {
-		offsets[o] = o
-		for _, needle := range needles {
-			cost[o] += needle.frequency(o)
-		}
-	}
-	slices.SortStableFunc(offsets, func(a, b int) int { return cmp.Compare(cost[a], cost[b]) })
-	return offsets
-}
-
-// commonBytes lists the usual bytes of source code, the commonest first.
-const commonBytes = " e_t\trisnao0cdl,\nuE)(fpSTmCR;AIx1-hDgNP*ObL=Mv2F.>/"
-
-// frequency estimates the share of source code that the needle's byte at
-// offset i would match.
-func (n Needle) frequency(i int) float64 {
-	c := n.Text[i]
-	if n.Fold && isLetter(c) {
-		c |= caseBit
-	}
-	rank := strings.IndexByte(commonBytes, c)
-	switch {
-	case c >= 0xC0:
-		rank = 0 // in text of one script, nearly every rune starts with the same byte
-	case rank < 0:
-		rank = 2 * len(commonBytes)
-	}
-	return 0.4 / float64(rank+4)
-}
-
-// Frequency estimates at what share of the positions in source code the needle
-// is found. It is only good for comparing needles.
-func (n Needle) Frequency() float64 {
-	share := 1.0
-	for i := range min(len(n.Text), maxOffset) {
-		share *= n.frequency(i)
-	}
-	return share
-}
 
 var asciiAliases = New(Needle{Text: "\u017f"}, Needle{Text: "\u212a"})
 

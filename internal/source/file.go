@@ -70,7 +70,9 @@ func (f File) ReadAll(buf []byte) ([]byte, error) {
 	if f.Size > MaxFileSize {
 		return buf, ErrTooLarge
 	}
-	buf = slices.Grow(buf, int(f.Size)+1)
+	if need := int(f.Size) + 1; need > cap(buf) {
+		buf = make([]byte, 0, max(need, min(2*cap(buf), MaxFileSize))) // fresh pages are costly, so grow seldom
+	}
 	for {
 		n, err := f.pread(buf[len(buf):cap(buf)], int64(len(buf)))
 		buf = buf[:len(buf)+n]

@@ -36,8 +36,8 @@ func Grep(ctx context.Context, snapshot *workspace.Snapshot, p protocol.GrepPara
 		return protocol.GrepResult{}, err
 	}
 	result := page.result()
-	if page.total == 0 && p.Cursor == "" {
-		result.Hints = append(result.Hints, s.hints(ctx)...)
+	if p.Cursor == "" {
+		result.Hints = append(result.Hints, s.hints(ctx, page.total > 0)...)
 	}
 	return result, nil
 }

@@ -17,9 +17,9 @@ const (
 	hintBytes = 16 << 20
 )
 
-// hints says why a search may have found nothing.
-func (s *search) hints(ctx context.Context) []string {
-	if hints := methods.ScopeHints(s.snapshot, s.scope); hints != nil || s.Structural() {
+// hints says why a search may have found less than was meant.
+func (s *search) hints(ctx context.Context, foundSome bool) []string {
+	if hints := methods.ScopeHints(s.snapshot, s.scope); hints != nil || foundSome || s.Structural() {
 		return hints
 	}
 	special := regexp.QuoteMeta(s.Text) != s.Text
