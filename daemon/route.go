@@ -60,7 +60,7 @@ func inline[P, R any](method protocol.Method[P, R], handle func(*conn, P) (R, er
 	})
 }
 
-// report routes a method that may wait but does little work, and so needs no turn.
+// report routes a method that describes the workspace.
 func report[P, R any](method protocol.Method[P, R], handle func(*Server, context.Context, P) (R, error)) *route {
 	return newRoute(method.Spec, func(c *call) {
 		params, err := decode(c, method)
@@ -69,18 +69,13 @@ func report[P, R any](method protocol.Method[P, R], handle func(*Server, context
 			return
 		}
 		c.spawn(func(ctx context.Context) ([]byte, error) {
-			result, err := handle(c.conn.server, ctx, params)
-			if err != nil {
-				return nil, err
-			}
-			return encode(c, method, &params, result)
+			return inTurn(ctx, c, method, &params, func(ctx context.Context) (R, error) { return handle(c.conn.server, ctx, params) })
 		})
 	})
 }
 
 // query routes a method that searches a fresh snapshot, with the buffers that its
-// connection had when the request was read. The handler may be stopped and called
-// again. Its result may point into the snapshot.
+// connection had when the request was read. Its result may point into the snapshot.
 func query[P, R any](method protocol.Method[P, R], handle func(context.Context, *workspace.Snapshot, P) (R, error)) *route {
 	return newRoute(method.Spec, func(c *call) {
 		params, err := decode(c, method)
@@ -92,27 +87,33 @@ func query[P, R any](method protocol.Method[P, R], handle func(context.Context, 
 			return
 		}
 		texts, release := c.conn.buffers.borrow()
-		c.spawn(func(ctx context.Context) (line []byte, err error) {
+		c.spawn(func(ctx context.Context) ([]byte, error) {
 			defer release()
-			disk, err := c.conn.server.workspace.Snapshot(ctx)
+			// The snapshot comes before the turn, so that all who wait share one sweep.
+			w := c.conn.server.workspace
+			disk, err := w.Snapshot(ctx)
 			if err != nil {
 				return nil, err
 			}
 			defer disk.Release()
-			maps.DeleteFunc(texts, func(path, _ string) bool { return !c.conn.server.workspace.Admits(path) })
+			maps.DeleteFunc(texts, func(path, _ string) bool { return !w.Admits(path) })
 			snapshot := disk.WithBuffers(texts)
 			defer snapshot.Release()
-
-			err = c.conn.server.turns.run(ctx, c.conn, func(ctx context.Context) error {
-				result, err := handle(ctx, snapshot, params)
-				if err == nil {
-					line, err = encode(c, method, &params, result)
-				}
-				return err
-			})
-			return line, err
+			return inTurn(ctx, c, method, &params, func(ctx context.Context) (R, error) { return handle(ctx, snapshot, params) })
 		})
 	})
+}
+
+// inTurn makes a call's reply within a turn. It may stop handle and call it again.
+func inTurn[P, R any](ctx context.Context, c *call, method protocol.Method[P, R], params *P, handle func(context.Context) (R, error)) (line []byte, err error) {
+	err = c.conn.server.turns.run(ctx, c.conn, func(ctx context.Context) error {
+		result, err := handle(ctx)
+		if err == nil {
+			line, err = encode(c, method, params, result)
+		}
+		return err
+	})
+	return line, err
 }
 
 func methodNames() []string {

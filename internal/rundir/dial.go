@@ -76,7 +76,7 @@ func connect(socket string) (int, error) {
 
 // SocketError explains a failure to use the socket, from either side.
 func SocketError(socket string, err error) error {
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EAFNOSUPPORT) {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.EAFNOSUPPORT) {
 		return fmt.Errorf("cannot use the socket %s: %w; if this is a sandbox, allow Unix sockets at that path or run rts outside it", socket, err)
 	}
 	return fmt.Errorf("cannot use the socket %s: %w", socket, err)

@@ -73,7 +73,7 @@ func (p Paths) Claim(build int64) (*Claim, error) {
 			return c, nil
 		}
 		if !errors.Is(err, errHeld) {
-			return nil, err
+			return nil, SocketError(p.Socket, err)
 		}
 		if conn, _, err := p.Dial(); err == nil {
 			conn.Close()
@@ -122,18 +122,20 @@ func (c *Claim) publish(file *os.File) {
 	}
 }
 
-// Renew takes the cache's lock again if the cache was deleted. It reports
+// Renew takes the cache's lock again if the cache was deleted or unusable. It reports
 // whether the claim still stands, which it does not once the socket is gone or
 // another daemon has either lock.
 func (c *Claim) Renew() bool {
 	if _, err := os.Lstat(c.paths.Socket); err != nil || !isAt(c.socket, c.paths.socketLock()) {
 		return false
 	}
-	if c.cache == nil || isAt(c.cache, c.paths.cacheLock()) {
-		return true
+	if c.cache != nil {
+		if isAt(c.cache, c.paths.cacheLock()) {
+			return true
+		}
+		c.cache.Close()
+		c.cache = nil
 	}
-	c.cache.Close()
-	c.cache = nil
 	return c.takeCache() == nil
 }
 
