@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rts/methods/grep"
+	"rts/methods/symbol"
 	"rts/protocol"
 	"rts/workspace"
 )
@@ -24,6 +25,10 @@ func routes() map[string]*route {
 		report(protocol.Mount, (*Server).mount),
 		report(protocol.Status, (*Server).status),
 		query(protocol.Grep, grep.Grep),
+		query(protocol.FindSymbol, symbol.Find),
+		query(protocol.Read, symbol.Read),
+		query(protocol.Outline, symbol.Outline),
+		query(protocol.FindFiles, symbol.FindFiles),
 	} {
 		table[r.spec.Name] = r
 	}

@@ -59,9 +59,9 @@ func (s *Server) status(ctx context.Context, params protocol.StatusParams) (resu
 
 	result.Root, result.Files, result.IndexBytes = snapshot.Root(), status.Files, status.IndexBytes
 	result.Skipped = status.Skipped.ByName()
-	result.Progress = protocol.Progress{TextDone: status.TextDone, TextTotal: status.TextTotal}
+	result.Progress = protocol.Progress{TextDone: status.TextDone, TextTotal: status.TextTotal, SymbolsDone: status.SymbolsDone, SymbolsTotal: status.TextTotal}
 	result.State, result.TextReady, result.Watcher = protocol.StateIndexing, status.TextReady, protocol.WatcherEvents
-	if status.TextReady {
+	if status.Ready {
 		result.State = protocol.StateReady
 	}
 	if status.Polling {

@@ -44,8 +44,31 @@ func Cursor(snapshot *workspace.Snapshot, p Position) string {
 		c.LineHash, c.RestSize, c.RestHash = hash(line), uint32(len(rest)), hash(rest)
 	})
 	plain, _ := binary.Append(nil, binary.LittleEndian, c) // it has a fixed size
-	plain = append(plain, p.Path...)
-	return base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(plain, hash(plain)))
+	return Seal(positionCursor, append(plain, p.Path...))
+}
+
+const positionCursor = "position"
+
+// Seal returns data as a cursor, with a checksum that also covers the name of
+// its format.
+func Seal(format string, data []byte) string {
+	return base64.RawURLEncoding.EncodeToString(binary.LittleEndian.AppendUint32(data, hash(data)^hash([]byte(format))))
+}
+
+// Unseal is the inverse of Seal.
+func Unseal(format, encoded string) ([]byte, error) {
+	plain, _ := base64.RawURLEncoding.DecodeString(encoded) // the checksum judges it
+	end := len(plain) - 4
+	if end < 0 || hash(plain[:end])^hash([]byte(format)) != binary.LittleEndian.Uint32(plain[end:]) {
+		return nil, BadCursor(encoded)
+	}
+	return plain[:end], nil
+}
+
+// BadCursor returns the error for a cursor that the method did not make.
+func BadCursor(encoded string) error {
+	return protocol.Errorf(protocol.InvalidParams,
+		"cursor %s is not a next_cursor of this method; send one unchanged, or none for the first page", protocol.Quote(encoded))
 }
 
 // Resume returns the position in the snapshot that a request's cursor names.
@@ -53,15 +76,16 @@ func Resume(snapshot *workspace.Snapshot, encoded string) (Position, error) {
 	if encoded == "" {
 		return Position{}, nil
 	}
-	var c cursor
-	plain, _ := base64.RawURLEncoding.DecodeString(encoded) // the checksum judges it
-	end := max(len(plain)-4, 0)
-	n, err := binary.Decode(plain[:end], binary.LittleEndian, &c)
-	if err != nil || hash(plain[:end]) != binary.LittleEndian.Uint32(plain[end:]) {
-		return Position{}, protocol.Errorf(protocol.InvalidParams,
-			"cursor %s is not a next_cursor of this method; send one unchanged, or none for the first page", protocol.Quote(encoded))
+	data, err := Unseal(positionCursor, encoded)
+	if err != nil {
+		return Position{}, err
 	}
-	p := Position{Path: string(plain[n:end]), Line: int(c.Line), Column: int(c.Column)}
+	var c cursor
+	n, err := binary.Decode(data, binary.LittleEndian, &c)
+	if err != nil {
+		return Position{}, BadCursor(encoded)
+	}
+	p := Position{Path: string(data[n:]), Line: int(c.Line), Column: int(c.Column)}
 	withText(snapshot, p, func(text []byte) { p.Line = c.relocate(text) })
 	return p, nil
 }

@@ -6,6 +6,9 @@ type FindSymbolParams struct {
 	Pattern string   `json:"pattern,omitempty" range:"1,256" doc:"Name with * and ? wildcards."`
 	Query   string   `json:"query,omitempty" range:"1,256" doc:"Fuzzy name."`
 	Kind    []string `json:"kind,omitempty" range:"1,64" enum:"function,method,class,struct,interface,enum,enum_member,type,field,constant,variable,module,macro,heading" doc:"Only these kinds."`
+
+	NoSuggestions bool `json:"no_suggestions,omitempty" mcp:"-" doc:"On a miss, look for no similar names and no text hits."`
+
 	Scope
 	Page
 }

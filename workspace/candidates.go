@@ -15,6 +15,9 @@ type Candidate struct {
 	blocks bitset.Set // among all of its segment's; nil for the whole file
 }
 
+// Narrowed reports whether the index may have ruled out parts of the file.
+func (c Candidate) Narrowed() bool { return c.blocks != nil }
+
 // A Reach says within how much text a query has to be met.
 type Reach bool
 

@@ -25,8 +25,11 @@ type edit struct {
 
 func (s *Snapshot) draft() *draft {
 	return &draft{
-		Snapshot: &Snapshot{root: s.root, parts: slices.Clone(s.parts), loose: s.loose, skipped: s.skipped, polling: s.polling},
-		own:      make([]bool, len(s.parts)),
+		Snapshot: &Snapshot{
+			root: s.root, parts: slices.Clone(s.parts), loose: s.loose, skipped: s.skipped, polling: s.polling,
+			parser: s.parser, spares: slices.Clone(s.spares),
+		},
+		own: make([]bool, len(s.parts)),
 	}
 }
 
@@ -91,9 +94,17 @@ func (d *draft) finish() *Snapshot {
 	slices.SortFunc(d.edits, func(a, b edit) int { return strings.Compare(a.path, b.path) })
 	d.loose = edited(d.loose, d.edits, false)
 	d.skipped = edited(d.skipped, d.edits, true)
+	for _, p := range d.parts {
+		if p.files == 0 && p.symbols != nil {
+			d.spares = append(d.spares, p.symbols)
+		}
+	}
 	d.parts = slices.DeleteFunc(d.parts, func(p part) bool { return p.files == 0 })
 	for _, p := range d.parts {
 		p.text.Retain()
+	}
+	for symbols := range d.symbolSegments() {
+		symbols.Retain()
 	}
 	return d.retain()
 }

@@ -22,7 +22,7 @@ const textSuffix = ".text"
 // present version, and is otherwise loose. Nothing else is stored about them, so
 // there is nothing that a crash could leave inconsistent.
 func (w *Workspace) restore(listing []watch.Change) {
-	d := (&Snapshot{root: w.root}).draft()
+	d := (&Snapshot{root: w.root, parser: w.parser}).draft()
 	indexed := bitset.New(len(listing))
 	for _, t := range w.openStored() {
 		defer t.Release()
@@ -40,6 +40,10 @@ func (w *Workspace) restore(listing []watch.Change) {
 			at++
 		}
 		d.add(p)
+	}
+	for _, symbols := range w.openStoredSymbols() {
+		defer symbols.Release()
+		d.addSymbols(symbols)
 	}
 	now := time.Now()
 	for i, c := range listing {

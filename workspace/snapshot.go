@@ -19,6 +19,8 @@ type Snapshot struct {
 	loose   []*looseFile // by path
 	skipped []*looseFile // by path: those that are never read
 	polling bool
+	parser  *parser
+	spares  []*symbolSegment // whose text segments are gone, until their facts have been carried over
 	refs    atomic.Int32
 }
 
@@ -28,6 +30,8 @@ type part struct {
 	live   bitset.Set // the segment's files that have not changed since
 	files  int        // how many those are
 	weight int64      // and their total weight
+
+	symbols *symbolSegment // nil until the segment has been parsed
 }
 
 // A looseFile is a file outside any segment. Each version of a file has its
@@ -78,6 +82,9 @@ func (s *Snapshot) Release() {
 		for _, p := range s.parts {
 			p.text.Release()
 		}
+		for symbols := range s.symbolSegments() {
+			symbols.Release()
+		}
 	}
 }
 
@@ -114,7 +121,7 @@ func search(files []*looseFile, path string) (int, bool) {
 }
 
 func (s *Snapshot) intact() bool {
-	return !slices.ContainsFunc(s.parts, func(p part) bool { return !p.text.Intact() })
+	return !slices.ContainsFunc(s.parts, func(p part) bool { return !p.text.Intact() }) && s.symbolsIntact()
 }
 
 // WithBuffers returns a snapshot in which unsaved texts, by clean relative path,

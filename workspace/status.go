@@ -17,6 +17,11 @@ type Status struct {
 	// TextReady is true once the files found at the start are indexed, for as long
 	// as edits leave few others loose.
 	TextReady bool
+
+	// SymbolsDone counts the files, of TextTotal, that the symbol index has dealt with.
+	SymbolsDone int
+	// Ready is true while the text is ready and every text segment has its symbols.
+	Ready bool
 }
 
 // fewLoose is how many loose files a query can read without anyone noticing.
@@ -32,5 +37,6 @@ func (s *Snapshot) Status() Status {
 	status.TextTotal = status.TextDone + len(s.loose)
 	status.Files = status.TextTotal - status.Skipped[source.Binary]
 	status.TextReady = len(s.loose) <= fewLoose && !slices.ContainsFunc(s.loose, func(l *looseFile) bool { return l.initial })
+	s.addSymbolStatus(&status)
 	return status
 }

@@ -37,6 +37,7 @@ type Options struct {
 type Workspace struct {
 	options Options
 	root    *source.Root
+	parser  *parser
 	stop    context.CancelFunc
 	tasks   sync.WaitGroup
 	changed chan struct{} // tells the indexer that there is a new snapshot
@@ -64,12 +65,13 @@ func Open(options Options) (*Workspace, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	w := &Workspace{
-		options: options, root: root, tree: tree, stop: stop,
+		options: options, root: root, tree: tree, stop: stop, parser: newParser(options.Workers),
 		changed: make(chan struct{}, 1), writer: make(chan struct{}, 1),
 	}
 	w.writer <- struct{}{} // the first listing is not for a query to begin, and then abandon
 	w.tasks.Go(func() { w.follow(ctx) })
 	w.tasks.Go(func() { w.index(ctx) })
+	w.tasks.Go(func() { w.indexSymbols(ctx) })
 	return w, nil
 }
 
@@ -167,6 +169,7 @@ func (w *Workspace) sync(ctx context.Context) error {
 	case len(changes) > 0 || w.current.polling != w.tree.Polling() || !w.current.intact():
 		d := w.current.draft()
 		d.loosenDamaged()
+		d.dropDamagedSymbols()
 		d.apply(changes)
 		w.publish(d)
 	}
@@ -183,12 +186,15 @@ func (w *Workspace) publish(d *draft) {
 		}
 	}
 	previous := w.current
-	if w.current = d.finish(); previous != nil {
+	w.current = d.finish()
+	if w.current.dropSpares(); previous != nil {
 		previous.Release()
 	}
-	select {
-	case w.changed <- struct{}{}:
-	default:
+	for _, c := range [...]chan struct{}{w.changed, w.parser.changed} {
+		select {
+		case c <- struct{}{}:
+		default:
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func TestQueryRanksPaths(t *testing.T) {
 		{"server", "server.go net/http/server.go net/server_test.go server/docs/introduction.md", "serve.go"},
 		{"http/server", "net/http/server.go net/http/httptest/a/b/server.go hot/tip/observer.go", "server/http.go"},
 	} {
-		checkOrder(t, c.query, NewQuery(c.query).Path, c.ranked, c.refused)
+		checkOrder(t, c.query, func(path []byte) (int, bool) { return NewQuery(c.query).Path(path, unlimited) }, c.ranked, c.refused)
 	}
 }
 

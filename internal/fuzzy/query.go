@@ -57,12 +57,14 @@ func (q *Query) Name(name []byte) (cost int, ok bool) {
 
 // Path reports whether a slash-separated path matches, and at what cost. Less is better.
 // A match within the file's name beats one that needs its directories, and of equals the shallower path wins.
-func (q *Query) Path(path []byte) (cost int, ok bool) {
+// A path that would cost more than most may be refused unread.
+func (q *Query) Path(path []byte, most int) (cost int, ok bool) {
 	path = foldNonASCII(path)
-	if !q.scattered(path) {
+	name := path[bytes.LastIndexByte(path, '/')+1:]
+	least := 2*len(name) + len(path)/4
+	if least > most || !q.scattered(path) {
 		return 0, false
 	}
-	name := path[bytes.LastIndexByte(path, '/')+1:]
 	if cost, ok = q.align(name, true); !ok {
 		if cost, ok = q.align(path, true); !ok {
 			return 0, false
@@ -72,7 +74,7 @@ func (q *Query) Path(path []byte) (cost int, ok bool) {
 	if !bytes.Contains(path, q.typed) {
 		cost += costOtherCase
 	}
-	return 4*cost + 2*len(name) + len(path)/4, true
+	return least + 4*cost, true
 }
 
 // scattered reports whether text has the query's bytes in order.

@@ -23,6 +23,9 @@ type File struct {
 	first, end int32 // its symbols
 }
 
+// Table returns the table that holds the file.
+func (f File) Table() *Table { return f.table }
+
 // Number returns the file's place in its table.
 func (f File) Number() int { return int(f.number) }
 
@@ -40,7 +43,10 @@ func (f File) Len() int { return int(f.end - f.first) }
 // Symbols yields the file's symbols in source order, each parent before its children.
 func (f File) Symbols() iter.Seq[Symbol] {
 	return func(yield func(Symbol) bool) {
-		for index := f.first; index < f.end && yield(Symbol{f, index}); index++ { //nolint:revive // the condition does the work
+		for index := f.first; index < f.end; index++ {
+			if !yield(Symbol{f, index}) {
+				return
+			}
 		}
 	}
 }
@@ -65,12 +71,13 @@ func (f File) Named(name string) iter.Seq[Symbol] {
 	}
 }
 
-// AtLine returns the innermost symbol whose lines include line. Of several that start on that line, it is the first.
+// AtLine returns the innermost symbol whose lines include line. Of several that start on that line, it is the first;
+// of several with one extent, the last.
 func (f File) AtLine(line int) (Symbol, bool) {
 	starts := &f.table.columns[colStartLine]
 	s := Symbol{f, int32(starts.after(int(f.first), int(f.end), uint32(line-1)))}
 	if s.index < f.end && s.StartLine() == line {
-		return s, true
+		return f.lastWithExtent(s), true
 	}
 	s.index--
 	for ok := s.index >= f.first; ok; s, ok = s.Parent() {
@@ -79,6 +86,13 @@ func (f File) AtLine(line int) (Symbol, bool) {
 		}
 	}
 	return Symbol{}, false
+}
+
+func (f File) lastWithExtent(s Symbol) Symbol {
+	for next := (Symbol{f, s.index + 1}); next.index < f.end && next.Whole() == s.Whole(); next.index++ {
+		s = next
+	}
+	return s
 }
 
 // AtOffset returns the innermost symbol whose text includes the byte at offset.

@@ -31,7 +31,7 @@ func (s Symbol) Owner() string {
 
 // QualifiedName is as facts.File.QualifiedName.
 func (s Symbol) QualifiedName() string {
-	if s.Kind() == facts.Heading {
+	if kind := s.Kind(); kind == facts.Heading || kind == facts.Macro {
 		return s.Name()
 	}
 	var chainBuffer [8]Symbol

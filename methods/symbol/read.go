@@ -1,0 +1,254 @@
+package symbol
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"rts/internal/source"
+	"rts/internal/symtab"
+	"rts/methods"
+	"rts/protocol"
+	"rts/workspace"
+)
+
+const (
+	bytesPerToken = 4
+	// maxReadBytes keeps a reply within its limit even if JSON must escape every byte.
+	maxReadBytes = protocol.MaxPageBytes / 7
+	maxReadItems = 20
+	// linesAround is how much Read gives on each side of a line that no definition encloses.
+	linesAround = 10
+)
+
+// Read answers Index.Read. Each item's lines and text come from one reading of its file.
+func Read(ctx context.Context, snapshot *workspace.Snapshot, p protocol.ReadParams) (protocol.ReadResult, error) {
+	r := &reading{request: newRequest(ctx, snapshot), reader: snapshot.NewReader(), room: maxReadBytes}
+	defer r.reader.Close()
+	if p.TokenBudget > 0 {
+		r.room = min(p.TokenBudget*bytesPerToken, maxReadBytes)
+	}
+	var err error
+	if p.Name != "" {
+		err = r.byName(&p)
+	} else {
+		err = r.byLines(&p)
+	}
+	return r.result, err
+}
+
+// A reading fills a result until its room is used up.
+type reading struct {
+	*request
+	reader *workspace.Reader
+	room   int // in bytes of the result's text form
+	result protocol.ReadResult
+}
+
+// lookup returns the file that a client named, or says why there is none.
+func lookup(snapshot *workspace.Snapshot, name string) (workspace.File, error) {
+	path, err := protocol.RelativePath(snapshot.Root(), name)
+	if err != nil {
+		return workspace.File{}, err
+	}
+	f, ok := snapshot.Lookup(path)
+	if !ok {
+		return f, notIndexed(name, snapshot.SkipReason(path))
+	}
+	return f, nil
+}
+
+func notIndexed(name string, reason source.Reason) error {
+	if reason != source.None {
+		return protocol.Errorf(protocol.FileNotIndexed, "file %s is skipped as %s", protocol.Quote(name), reason)
+	}
+	return protocol.Errorf(protocol.FileNotIndexed,
+		"there is no file %s among those searched: it is missing, ignored, a directory or a symlink; find its path with find_files", protocol.Quote(name))
+}
+
+// textOfFile returns the whole text of the file that a client named.
+func textOfFile(snapshot *workspace.Snapshot, reader *workspace.Reader, name string) (workspace.File, []byte, error) {
+	f, err := lookup(snapshot, name)
+	if err != nil {
+		return f, nil, err
+	}
+	text, skip := reader.Text(f)
+	if skip != source.None {
+		return f, nil, notIndexed(name, skip)
+	}
+	return f, text, nil
+}
+
+func (r *reading) byLines(p *protocol.ReadParams) error {
+	f, text, err := textOfFile(r.snapshot, r.reader, p.File)
+	if err != nil {
+		return err
+	}
+	lines := bytes.Count(text, []byte{'\n'})
+	if !bytes.HasSuffix(text, []byte{'\n'}) {
+		lines++
+	}
+	if first := max(p.Line, p.StartLine); first > lines {
+		return protocol.Errorf(protocol.RangeOutOfBounds, "line %d is past the end of %s, whose last line is %d", first, protocol.Quote(f.Path), lines)
+	}
+	item := protocol.ReadItem{File: f.Path, StartLine: max(p.StartLine, 1), EndLine: min(cmp.Or(p.EndLine, lines), lines)}
+	if p.Line > 0 {
+		parsed, err := r.snapshot.Parse(r.ctx, f, text)
+		if err != nil {
+			return err
+		}
+		if s, ok := parsed.Facts.AtLine(p.Line); ok {
+			item = itemOf(f, s)
+		} else {
+			item.StartLine, item.EndLine = max(p.Line-linesAround, 1), min(p.Line+linesAround, lines)
+			r.hint("No definition encloses line %d, so these are the lines around it.", p.Line)
+		}
+	}
+	r.add(item, text)
+	return nil
+}
+
+func itemOf(f workspace.File, s symtab.Symbol) protocol.ReadItem {
+	return protocol.ReadItem{File: f.Path, StartLine: s.StartLine(), EndLine: s.EndLine(), Symbol: s.QualifiedName()}
+}
+
+func (r *reading) byName(p *protocol.ReadParams) error {
+	var scope workspace.Scope
+	if p.File != "" {
+		f, err := lookup(r.snapshot, p.File)
+		if err != nil {
+			return err
+		}
+		scope.Paths = []string{f.Path}
+	}
+	m := r.newMatcher(scope, firstPage(), maxReadItems)
+	if err := m.exact(p.Name); err != nil {
+		return err
+	}
+	all, _ := m.results()
+	for i, d := range all {
+		if d.value.Declaration() && !all[0].value.Declaration() {
+			continue // a prototype adds nothing to its definition
+		}
+		if len(r.result.Items) == maxReadItems || r.result.Truncated {
+			r.mention(all[i:])
+			break
+		}
+		fitted, err := r.addDefinition(d)
+		if err != nil {
+			return err
+		}
+		if !fitted {
+			r.mention(all[i:])
+			break
+		}
+	}
+	if err := r.finish(&r.result.Paging, scope, len(r.result.Items)); err != nil || len(r.result.Items) > 0 {
+		return err
+	}
+	return r.notFound(p.Name, scope)
+}
+
+// addDefinition finds a definition again in its file's text as it is now, and adds that. Only the first is cut to fit.
+func (r *reading) addDefinition(d ranked[definition]) (fitted bool, err error) {
+	text, _ := r.reader.Text(d.value.file.File)
+	now, err := r.snapshot.Parse(r.ctx, d.value.file.File, text)
+	if err != nil {
+		return false, err
+	}
+	ordinal := 0
+	for s := range now.Facts.Named(d.name) {
+		if ordinal++; ordinal <= d.ordinal {
+			continue
+		}
+		item := itemOf(now.File, s)
+		if whole := s.Whole(); len(r.result.Items) > 0 && int(whole.End-whole.Start)+perLine*(item.EndLine-item.StartLine+1) > r.room {
+			return false, nil
+		}
+		r.add(item, text)
+		break
+	}
+	return true, nil
+}
+
+// mention says where the definitions are that were left out.
+func (r *reading) mention(rest []ranked[definition]) {
+	const most = 5
+	var places []string
+	for _, d := range rest[:min(len(rest), most)] {
+		places = append(places, fmt.Sprintf("%s:%d", d.path, d.value.Line()))
+	}
+	if len(rest) > most {
+		places = append(places, "and more")
+	}
+	r.result.Truncated = true
+	r.hint("Also defined at %s. Choose with file and line, or qualify the name.", strings.Join(places, ", "))
+}
+
+func (r *reading) notFound(name string, scope workspace.Scope) error {
+	advice := "search with find_symbol's query, or with grep"
+	if other, ok := r.best(name, workspace.Scope{}); ok {
+		advice = fmt.Sprintf("it is in %s", protocol.Quote(other.file.Path))
+	} else if similar := r.suggest(name, scope); len(similar) > 0 {
+		advice = "similar names: " + strings.Join(similar, ", ")
+	}
+	if len(r.unparsed) > 0 {
+		advice += ". " + unparsedHint(r.unparsed)
+	}
+	return protocol.Errorf(protocol.SymbolNotFound, "found no definition of %s; %s", protocol.Quote(name), advice)
+}
+
+// perLine is what a line's number takes in the text form.
+const perLine = 6
+
+// add fills in an item from its file's text, with as many of its lines as there is room for, and at least part of one.
+func (r *reading) add(item protocol.ReadItem, text []byte) {
+	item.ContentVersion = fmt.Sprintf("%016x", xxh3.Hash(text))
+	r.room -= len(item.File) + len(item.Symbol)
+	start, end, number := 0, 0, 0
+	for line := range bytes.Lines(text) {
+		if number++; number < item.StartLine {
+			start, end = start+len(line), end+len(line)
+			continue
+		}
+		if number > item.EndLine {
+			break
+		}
+		if cost := perLine + len(line); cost <= r.room {
+			end, r.room = end+len(line), r.room-cost
+			continue
+		}
+		r.result.Truncated = true
+		if number == item.StartLine {
+			const least = 16
+			end += wholeRunes(line, max(r.room, least))
+			if number++; end-start < len(line) {
+				item.Text = methods.Ellipsis
+				r.hint("Line %d is cut at %d of its %d bytes. Raise token_budget, or grep for the part you need.", item.StartLine, end-start, len(line))
+			}
+		}
+		if number <= item.EndLine {
+			r.hint("Cut to fit. For the rest, read file %s with start_line %d and end_line %d.", protocol.Quote(item.File), number, item.EndLine)
+		}
+		item.EndLine = number - 1
+		break
+	}
+	item.Text = string(text[start:end]) + item.Text
+	r.result.Items = append(r.result.Items, item)
+}
+
+// wholeRunes returns the length of the longest start of text, up to limit, that splits no character.
+func wholeRunes(text []byte, limit int) int {
+	if limit >= len(text) {
+		return len(text)
+	}
+	return methods.Cut(text, 0, limit, limit).End
+}
+
+func (r *reading) hint(format string, args ...any) {
+	r.result.Hints = append(r.result.Hints, fmt.Sprintf(format, args...))
+}
