@@ -56,6 +56,8 @@ Exit status: 0 if something was found, 1 if not, 2 on an error.`,
   rts setup claude             give the same tools to an agent`,
 		Version:       protocol.Release,
 		SilenceErrors: true,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          noCommand,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringVar(&s.workspace, "workspace", "", "use `DIR` as the workspace")
@@ -71,6 +73,18 @@ Exit status: 0 if something was found, 1 if not, 2 on an error.`,
 	return root
 }
 
+// noCommand helps someone who gave no command, or gave a pattern as with ripgrep.
+func noCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return root.Help()
+	}
+	root.SuggestionsMinimumDistance = 2
+	if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("no command %q; did you mean `rts %s`?", args[0], near[0])
+	}
+	return fmt.Errorf("no command %q; to search for it use `rts grep PATTERN`, or see `rts --help`", args[0])
+}
+
 func explainFlagError(cmd *cobra.Command, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
@@ -81,7 +95,9 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		flag = flag[1:]
 	}
 	advice := "see `" + cmd.CommandPath() + " --help`"
-	if cmd.Name() == protocol.Grep.Command {
+	if !cmd.HasParent() {
+		advice = "put a command first, as in `rts grep " + flag + "`, or " + advice
+	} else if cmd.Name() == protocol.Grep.Command {
 		advice += ", or put -e before a pattern that starts with a dash"
 	}
 	return fmt.Errorf("%s has no flag %s; %s", cmd.Name(), flag, advice)

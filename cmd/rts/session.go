@@ -85,6 +85,9 @@ func printNotes(paging *protocol.Paging, found bool) {
 // that set them.
 func inFlagTerms(sentence string) string {
 	return strings.NewReplacer(
+		"set regex and multiline", "add -U",
+		"search for it as a literal", "add -F",
+		"use globs", "use -g",
 		"Set regex", "Drop -F",
 		"Unset regex", "Add -F",
 		"Unset word", "Drop -w",

@@ -49,7 +49,8 @@ expect(":cclose | edit cart.go<CR>:Rts outline<CR>", "Quickfix()", { "cart.go:3"
 expect(":cclose<CR>:Rts<CR>total", "Listed()", { "cart.go:4  return Total()", "sum|of %all.go:3  func Total() int { return 0 }" })
 expect("\\(\\) i", "Listed()", { "sum|of %all.go:3  func Total() int { return 0 }" })
 expect("<BS><BS><C-q>", "Quickfix()", { "cart.go:4", "sum|of %all.go:3" })
-expect(":cclose<CR>:Rts<CR>func [CE]", "#(Listed() or {})", 2)
+expect(":cclose<CR>:Rts<CR>Empty(", "Listed()", { "cart.go:7  func Empty() {}" })
+expect("<C-u>func [CE]", "#(Listed() or {})", 2)
 expect("<C-n><CR>", "Cursor() .. vim.fn.mode()", "cart.go:7:1n")
 
 -- Unsaved text is searched until it is dropped, also by a restarted daemon.

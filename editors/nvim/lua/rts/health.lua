@@ -4,7 +4,7 @@ local M = {}
 local function ask(method)
   local answer
   require("rts.query").start(vim.fn.getcwd(), method, vim.empty_dict(), function(err, result)
-    answer = { err, result }
+    answer = { err and err.message, result }
   end)
   vim.wait(10000, function()
     return answer ~= nil

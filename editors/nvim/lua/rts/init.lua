@@ -1,4 +1,5 @@
 -- The plugin's actions. :Rts NAME [ARGUMENT] calls the function of that name.
+local grep = require("rts.grep")
 local query = require("rts.query")
 local results = require("rts.results")
 
@@ -6,16 +7,21 @@ local M = {}
 
 local cancel = function() end
 
--- Runs a query in place of the last one, if that is still under way.
-local function run(method, params, on_result)
-  cancel()
-  cancel = query.start(query.directory(), method, params, function(err, result, root)
+-- Returns an on_done that reports an error, and passes on a result.
+local function unless_failed(on_result)
+  return function(err, result, root)
     if err then
-      vim.notify("rts: " .. err, vim.log.levels.ERROR)
+      vim.notify("rts: " .. err.message, vim.log.levels.ERROR)
     else
       on_result(result, root)
     end
-  end)
+  end
+end
+
+-- Runs a query in place of the last one, if that is still under way.
+local function run(method, params, on_result)
+  cancel()
+  cancel = query.start(query.directory(), method, params, unless_failed(on_result))
 end
 
 local function list(title, method, params)
@@ -38,11 +44,13 @@ end
 --- Lists the matches of a regex. Without one, searches as you type.
 ---@param pattern? string
 function M.grep(pattern)
-  if pattern then
-    list("grep " .. pattern, "Index.Grep", results.grep_params(pattern, results.limit))
-  else
-    require("rts.live").open(M.grep)
+  if not pattern then
+    return require("rts.live").open(M.grep)
   end
+  cancel()
+  cancel = grep.start(query.directory(), pattern, results.limit, unless_failed(function(result, root)
+    results.show((result.literal and "grep (literal) " or "grep ") .. pattern, result, root)
+  end))
 end
 
 --- Jumps to the definition of a name, or lists them if there are several.

@@ -1,5 +1,6 @@
 -- Search as you type: a prompt above a list. Each keystroke cancels the request
 -- that the last one started.
+local grep = require("rts.grep")
 local query = require("rts.query")
 local results = require("rts.results")
 
@@ -21,21 +22,26 @@ local function open_window(row, height, enter, options)
     style = "minimal",
     border = "rounded",
   }))
-  vim.wo[win].wrap = false
   return buf, win
 end
 
--- Fills the list with items, or with the lines of a message.
-local function render(buf, items, root, message)
-  local lines, places = vim.split(message or "", "\n"), {}
-  for i, item in ipairs(items) do
-    places[i] = ("%s:%d"):format(vim.fn.strtrans(item.filename:sub(#root + 2)), item.lnum)
-    lines[i] = places[i] .. "  " .. item.text
+-- Fills the list with matches, or with a message if there are none.
+local function render(buf, matches, message)
+  local lines, marks = vim.split(message or "", "\n"), {}
+  for i, match in ipairs(matches) do
+    local place = ("%s:%d  "):format(vim.fn.strtrans(match.file), match.line)
+    local indent = #match.text:match("^%s*")
+    lines[i] = place .. match.text:sub(indent + 1)
+    table.insert(marks, { i - 1, 0, #place, "Directory" })
+    for _, span in ipairs(match.spans or {}) do
+      table.insert(marks, { i - 1, #place + math.max(span[1] - indent, 0), #place + math.max(span[2] - indent, 0), "Search" })
+    end
   end
   vim.api.nvim_buf_set_lines(buf, 0, -1, false, lines)
   vim.api.nvim_buf_clear_namespace(buf, namespace, 0, -1)
-  for i, place in ipairs(places) do
-    vim.api.nvim_buf_set_extmark(buf, namespace, i - 1, 0, { end_col = #place, hl_group = "Directory" })
+  for _, mark in ipairs(marks) do
+    local row, from, to, group = unpack(mark)
+    vim.api.nvim_buf_set_extmark(buf, namespace, row, from, { end_col = to, hl_group = group })
   end
 end
 
@@ -51,9 +57,14 @@ function M.open(to_quickfix)
 
   local items, pattern, cancel = {}, "", function() end
 
-  local function show(title, found, root, message)
-    items = found
-    render(list, items, root, message)
+  local function show(result, root, message)
+    items = results.items(result, root)
+    render(list, result.matches or {}, #items == 0 and message or nil)
+    vim.wo[list_win].wrap = #items == 0
+    local title = " rts grep "
+    if result.matches then
+      title = (" rts grep%s: %d%s "):format(result.literal and " (literal)" or "", #items, result.truncated and "+" or "")
+    end
     vim.api.nvim_win_set_cursor(list_win, { 1, 0 })
     vim.api.nvim_win_set_config(prompt_win, { title = title })
   end
@@ -66,15 +77,10 @@ function M.open(to_quickfix)
     cancel()
     pattern = typed
     if pattern == "" then
-      return show(" rts grep ", {})
+      return show({})
     end
-    cancel = query.start(directory, "Index.Grep", results.grep_params(pattern, page), function(err, result, root)
-      if err then
-        return show(" rts grep ", {}, root, err)
-      end
-      local found = results.items(result, root)
-      local title = (" rts grep: %d%s "):format(#found, result.truncated and "+" or "")
-      show(title, found, root, #found == 0 and table.concat(result.hints or {}, "\n") or nil)
+    cancel = grep.start(directory, pattern, page, function(err, result, root)
+      show(result or {}, root, err and err.message or table.concat(result.hints or {}, "\n"))
     end)
   end
 

@@ -57,9 +57,9 @@ local function sync_buffers(conn)
   end
 end
 
--- Calls method, then on_done(err, result, root), unless the function that it
--- returns was called first: that stops the daemon's work too. A daemon that
--- went away is started again.
+-- Calls method, then on_done({ code, message }) or on_done(nil, result, root),
+-- unless the function that it returns was called first: that stops the daemon's
+-- work too. A daemon that went away is started again.
 function M.start(directory, method, params, on_done)
   started = started + 1
   local cancel_id = ("nvim-%d-%d"):format(vim.fn.getpid(), started)
@@ -83,7 +83,7 @@ function M.start(directory, method, params, on_done)
     if ok then
       on_done(nil, result, conn.root)
     else
-      on_done(result.message or result)
+      on_done(type(result) == "table" and result or { message = result })
     end
   end)()
 

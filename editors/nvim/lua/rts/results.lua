@@ -4,12 +4,6 @@ local M = {}
 -- How many results a quickfix list holds.
 M.limit = 10000
 
--- Returns the params of Index.Grep for a regex, with smart case.
-function M.grep_params(pattern, limit)
-  local letters = pattern:gsub("\\[pP]%b{}", ""):gsub("\\.", "")
-  return { text = pattern, regex = true, case_insensitive = vim.fn.tolower(letters) == letters, limit = limit }
-end
-
 -- Returns a quickfix item for each match, reference or symbol in result.
 function M.items(result, root)
   return vim.tbl_map(function(hit)
