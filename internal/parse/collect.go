@@ -29,12 +29,22 @@ type collector struct {
 type mark struct {
 	role      role // roleDefinition, roleAttribute, roleIgnored, roleLocal or roleScope
 	kind      facts.Kind
+	trust     trust
 	pattern   uint16
 	qualified bool // name holds the owner too
 	declared  bool
 
 	whole, name, owner, signature, doc facts.Span
 }
+
+// trust orders the parses of one text. Where two find the same name, the lower value wins.
+type trust uint8
+
+const (
+	cleanRepair trust = iota
+	firstParse
+	damagedRepair
+)
 
 // A leader is a decorator or a modifier that belongs to the definition after it.
 type leader struct {
@@ -62,19 +72,19 @@ func (c *collector) addLexed(s *skeleton.Skeleton) {
 	}
 }
 
-func (c *collector) add(m *match) {
+func (c *collector) add(m *match, t trust) {
 	if m.has(roleDefinition) {
-		c.addDefinition(m)
+		c.addDefinition(m, t)
 	}
 	if m.has(roleIgnored) {
-		c.marks = append(c.marks, mark{role: roleIgnored, pattern: m.pattern, name: m.spans[roleName]})
+		c.marks = append(c.marks, mark{role: roleIgnored, trust: t, pattern: m.pattern, name: m.spans[roleName]})
 	}
-	if m.has(roleImport) {
+	if m.has(roleImport) && t == firstParse {
 		c.addImport(m)
 	}
 	for r := roleDecorator; m.roles>>r != 0; r++ {
 		span := m.spans[r]
-		if span.Empty() {
+		if span.Empty() || t != firstParse && r > roleScope {
 			continue
 		}
 		switch r {
@@ -97,9 +107,9 @@ func (c *collector) add(m *match) {
 	}
 }
 
-func (c *collector) addDefinition(m *match) {
+func (c *collector) addDefinition(m *match, t trust) {
 	d := mark{
-		kind: m.kind, pattern: m.pattern, qualified: m.has(roleQualified), declared: m.has(roleDeclaration),
+		kind: m.kind, trust: t, pattern: m.pattern, qualified: m.has(roleQualified), declared: m.has(roleDeclaration),
 		whole: m.spans[roleDefinition], name: m.spans[roleName], owner: m.spans[roleOwner], doc: m.spans[roleDoc],
 	}
 	if d.qualified {
@@ -125,6 +135,7 @@ func (c *collector) file() *facts.File {
 	slices.SortFunc(c.comments, byStart)
 	c.comments = slices.Compact(c.comments)
 	slices.SortFunc(c.leaders, func(a, b leader) int { return byStart(a.Span, b.Span) })
+	c.leaders = slices.Compact(c.leaders)
 	slices.SortStableFunc(c.imports, func(a, b facts.Import) int { return byStart(a.Span, b.Span) })
 	c.indexLines()
 	return &facts.File{Package: c.pkg, Definitions: c.definitions(), Imports: c.imports, Prose: prose(c.regions)}

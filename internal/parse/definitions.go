@@ -41,7 +41,7 @@ func (c *collector) dropRivals() {
 		if a.name != b.name {
 			return byStart(a.name, b.name)
 		}
-		return cmp.Or(cmp.Compare(a.pattern, b.pattern), cmp.Compare(b.doc.End, a.doc.End), cmp.Compare(b.owner.End, a.owner.End))
+		return cmp.Or(cmp.Compare(a.trust, b.trust), cmp.Compare(a.pattern, b.pattern), cmp.Compare(b.doc.End, a.doc.End), cmp.Compare(b.owner.End, a.owner.End))
 	})
 	c.marks = slices.CompactFunc(c.marks, func(a, b mark) bool { return !a.name.Empty() && a.name == b.name })
 	c.marks = slices.DeleteFunc(c.marks, func(m mark) bool { return m.role == roleIgnored })

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"bytes"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -41,8 +42,17 @@ type grammar struct {
 	assigns bool
 }
 
-// A respelling replaces syntax that is newer than the grammar. It is padded to the same length, so no offset moves.
+// A respelling replaces syntax that is newer than the grammar with text of the same length, so that no offset moves.
 type respelling struct{ from, to string }
+
+func (g *grammar) respell(text []byte) []byte {
+	for _, r := range g.respellings {
+		if bytes.Contains(text, []byte(r.from)) {
+			text = bytes.ReplaceAll(text, []byte(r.from), []byte(r.to))
+		}
+	}
+	return text
+}
 
 var grammars = [...]grammar{
 	lang.Go:         {language: golang.GetLanguage, queries: "go", reduce: (*skeleton.Skeleton).Go},
@@ -50,13 +60,13 @@ var grammars = [...]grammar{
 	lang.JavaScript: {language: javascript.GetLanguage, queries: "javascript jsx ecmascript"},
 	lang.TypeScript: {language: typescript.GetLanguage, queries: "typescript ecmascript"},
 	lang.Rust: {language: rust.GetLanguage, queries: "rust", respellings: []respelling{
-		{`unsafe extern "C" {`, `       extern "C" {`}, {" safe fn ", " fn"}, {" safe static ", " static"},
+		{`unsafe extern "C" {`, `       extern "C" {`}, {" safe fn ", " fn      "}, {" safe static ", " static      "},
 	}},
 	lang.C:        {language: c.GetLanguage, queries: "c", reduce: (*skeleton.Skeleton).C},
 	lang.CPP:      {language: cpp.GetLanguage, queries: "cpp c", reduce: (*skeleton.Skeleton).CPP},
 	lang.Java:     {language: java.GetLanguage, queries: "java"},
 	lang.CSharp:   {language: csharp.GetLanguage, queries: "csharp"},
-	lang.Kotlin:   {language: kotlin.GetLanguage, queries: "kotlin", respellings: []respelling{{"fun interface ", "interface"}}},
+	lang.Kotlin:   {language: kotlin.GetLanguage, queries: "kotlin", respellings: []respelling{{"fun interface ", "interface     "}}},
 	lang.Swift:    {language: swift.GetLanguage, queries: "swift"},
 	lang.Ruby:     {language: ruby.GetLanguage, queries: "ruby"},
 	lang.PHP:      {language: php.GetLanguage, queries: "php"},

@@ -109,5 +109,5 @@ func namesNothing(word, rest []byte) bool {
 	case "mut", "dyn", "const", "template", "crate", "super", "self", "this", "prototype", "exports":
 		return true
 	}
-	return string(word) == "module" && bytes.HasPrefix(rest, []byte(".exports"))
+	return string(word) == "module" && (len(rest) == 0 || bytes.HasPrefix(rest, []byte(".exports")))
 }

@@ -5,7 +5,6 @@
 package parse
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 
@@ -62,61 +61,83 @@ func (p *Parser) Facts(id lang.ID, path string, text []byte) (*facts.File, error
 	if g == nil {
 		return nil, fmt.Errorf("language %q is not parsed", id)
 	}
-	c := &p.collector
-	c.reset(g, text)
-	input, locate := text, shiftBy(0)
+	q, err := p.query(g)
+	if err != nil {
+		return nil, err
+	}
+	p.collector.reset(g, text)
 	if g.reduce != nil {
 		g.reduce(&p.skeleton, text)
-		c.addLexed(&p.skeleton)
-		input, locate = p.skeleton.Text, p.skeleton.Original
+		p.collector.addLexed(&p.skeleton)
+		_, err = p.collect(q, p.skeleton.Text, p.skeleton.Original, false)
+	} else {
+		err = p.collectText(q, g.respell(text))
 	}
-	for _, r := range g.respellings {
-		if bytes.Contains(input, []byte(r.from)) {
-			input = bytes.ReplaceAll(input, []byte(r.from), fmt.Appendf(nil, "%-*s", len(r.from), r.to))
-		}
-	}
-	if err := p.collect(g, input, locate); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	return p.collector.file(), nil
+}
+
+func (p *Parser) query(g *grammar) (*query, error) {
+	if q, ok := p.queries[g]; ok {
+		return q, nil
+	}
+	q, err := compile(g)
+	if err == nil {
+		p.queries[g] = q
+	}
+	return q, err
+}
+
+// collectText collects from input, which has the offsets of the file, then from its damaged pieces and the insides of its macros.
+func (p *Parser) collectText(q *query, input []byte) error {
+	damaged, err := p.collect(q, input, shiftBy(0), false)
+	if err == nil && len(damaged) > 0 {
+		err = p.repair(q, input, damaged)
+	}
+	if err != nil {
+		return err
 	}
 	const deepestMacro = 3
 	for range deepestMacro {
-		inner := c.reparse
-		c.reparse = nil
+		inner := p.collector.reparse
+		p.collector.reparse = nil
 		for _, span := range inner {
-			if err := p.collect(g, span.In(input), shiftBy(span.Start)); err != nil {
-				return nil, err
+			if _, err := p.collect(q, span.In(input), shiftBy(span.Start), false); err != nil {
+				return err
 			}
 		}
 	}
-	return c.file(), nil
+	return nil
 }
 
 func shiftBy(offset uint32) func(facts.Span) facts.Span {
 	return func(s facts.Span) facts.Span { return facts.Span{Start: s.Start + offset, End: s.End + offset} }
 }
 
-// collect parses input and hands the query's matches to the collector. Locate maps a span of input to one of the file.
-func (p *Parser) collect(g *grammar, input []byte, locate func(facts.Span) facts.Span) error {
+// collect parses input, hands the query's matches to the collector, and returns the spans of input that have syntax errors.
+// Locate maps a span of input to one of the file. If again is set, the text was collected before and only definitions are taken.
+func (p *Parser) collect(q *query, input []byte, locate func(facts.Span) facts.Span, again bool) ([]facts.Span, error) {
 	if len(input) == 0 {
-		return nil
-	}
-	q, ok := p.queries[g]
-	if !ok {
-		var err error
-		if q, err = compile(g); err != nil {
-			return err
-		}
-		p.queries[g] = q
+		return nil, nil
 	}
 	tree, err := p.Tree(q.language, input)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer tree.Close()
+	damaged := damagedSpans(tree)
+	trust := firstParse
+	if again && len(damaged) == 0 {
+		trust = cleanRepair
+	} else if again {
+		trust = damagedRepair
+	}
 	p.eachMatch(q.compiled, tree, func(captures []capture) {
 		if m, ok := q.read(captures, input, locate, p.collector.text); ok {
-			p.collector.add(&m)
+			p.collector.add(&m, trust)
 		}
 	})
-	return nil
+	return damaged, nil
 }

@@ -138,7 +138,11 @@ func (q *query) read(captures []capture, input []byte, locate func(facts.Span) f
 	m := match{pattern: uint16(captures[0].pattern)}
 	for _, c := range captures {
 		means := q.meanings[c.name]
-		m.spans[means.role] = locate(trimBlank(facts.Span{Start: uint32(c.start), End: uint32(c.end)}, input))
+		span := locate(trimBlank(facts.Span{Start: uint32(c.start), End: uint32(c.end)}, input))
+		if m.has(means.role) { // as "~" and the name after it do, two nodes can make one capture
+			span = facts.Span{Start: min(span.Start, m.spans[means.role].Start), End: max(span.End, m.spans[means.role].End)}
+		}
+		m.spans[means.role] = span
 		m.roles |= 1 << means.role
 		m.kind = max(m.kind, means.kind)
 	}

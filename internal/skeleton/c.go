@@ -236,18 +236,25 @@ func (r *reducer) otherBlock(st *statement, brace int) bool {
 	return true
 }
 
-// localTypes reduces the named types that are defined in a function's body.
+// localTypes reduces the named types and the aliases that are defined in a function's body.
 func (r *reducer) localTypes(i, end int) {
 	for ; i < end && r.depth < maxDepth; i++ {
-		if r.kind(i) != '{' || r.kind(i-1) != word || r.kind(i-2) != word || r.classify(i-2) != typeKey {
+		first, stop := i, i
+		switch before := r.kind(i - 1); {
+		case r.kind(i) == '{' && before == word && r.kind(i-2) == word && r.classify(i-2) == typeKey:
+			first, stop = i-2, r.next(i)
+			if r.is(first-1, "enum") {
+				first--
+			}
+		case (before == ';' || before == '{' || before == '}') && (r.is(i, "typedef") || r.cpp && r.is(i, "using") && r.kind(i+2) == '='):
+			stop = min(r.find(';', i, end)+1, end)
+		case r.cpp && r.kind(i+2) == ':' && r.kind(i) == word && r.classify(i) == typeKey:
+			stop = min(r.find(';', i, end)+1, end)
+		default:
 			continue
 		}
-		first := i - 2
-		if r.is(first-1, "enum") {
-			first--
-		}
-		r.block(first, r.next(i), nil)
-		i = r.next(i) - 1
+		r.block(first, stop, nil)
+		i = stop - 1
 	}
 }
 

@@ -78,7 +78,9 @@ func (s *Skeleton) lex(source []byte, d dialect) {
 		}
 		s.tokens = append(s.tokens, token{Span: spanOf(start, i), kind: c})
 	}
-	s.pairBrackets()
+	if !s.pairBrackets(false) {
+		s.pairBrackets(true)
+	}
 }
 
 func spanOf(start, end int) facts.Span { return facts.Span{Start: uint32(start), End: uint32(end)} }
@@ -208,29 +210,40 @@ func (l *lexer) punctuation(i int) (end int, kind byte) {
 	}
 }
 
-// pairBrackets sets the last field of every token. Braces outrank the other brackets, so a stray parenthesis
-// does no harm beyond its block. A bracket that is never closed opens no group.
-func (s *Skeleton) pairBrackets() {
-	var open []int32
+// pairBrackets sets the last field of every token, and reports whether every bracket was closed. One that was not opens no group.
+//
+// Braces outrank the other brackets, so a stray parenthesis does no harm beyond its block.
+// With byIndentation, an unindented brace also closes the blocks that were opened on indented lines.
+func (s *Skeleton) pairBrackets(byIndentation bool) bool {
+	type opener struct {
+		*token
+		indented bool
+	}
+	var open []opener
+	indented := false
 	for i := range s.tokens {
 		t := &s.tokens[i]
 		t.last = int32(i)
+		if byIndentation && bytes.IndexByte(s.gapBefore(i), '\n') >= 0 {
+			indented = s.source[t.Start-1] != '\n'
+		}
 		switch t.kind {
 		case '(', '[', '{':
-			open = append(open, t.last)
+			open = append(open, opener{t, indented})
 		case ')', ']':
-			if n := len(open) - 1; n >= 0 && s.tokens[open[n]].kind != '{' {
-				s.tokens[open[n]].last, open = t.last, open[:n]
+			if n := len(open) - 1; n >= 0 && open[n].kind != '{' {
+				open[n].last, open = t.last, open[:n]
 			}
 		case '}':
 			for len(open) > 0 {
-				opener := &s.tokens[open[len(open)-1]]
+				o := open[len(open)-1]
 				open = open[:len(open)-1]
-				if opener.kind == '{' {
-					opener.last = t.last
+				if o.kind == '{' && (indented || !o.indented || len(open) == 0) {
+					o.last = t.last
 					break
 				}
 			}
 		}
 	}
+	return len(open) == 0
 }

@@ -8,21 +8,24 @@
 (using_directive !name [(identifier) (qualified_name)] @path @member.all) @import
 
 (namespace_declaration name: (_) @qualified body: (_) @body) @module
-(class_declaration name: (_) @name) @class
-(record_declaration name: (_) @name) @class
-(struct_declaration name: (_) @name) @struct
-(interface_declaration name: (_) @name) @interface
-(enum_declaration name: (_) @name) @enum
+(class_declaration name: (_) @name (declaration_list)? @body) @class
+(record_declaration name: (_) @name (declaration_list)? @body) @class
+(struct_declaration name: (_) @name (declaration_list)? @body) @struct
+(interface_declaration name: (_) @name (declaration_list)? @body) @interface
+(enum_declaration name: (_) @name (enum_member_declaration_list)? @body) @enum
 (enum_member_declaration name: (_) @name) @enum_member
 (delegate_declaration name: (_) @name) @type
 
 (method_declaration name: (_) @name body: (_) @body) @method
 (method_declaration name: (_) @name !body) @method @declaration
 (constructor_declaration name: (_) @name body: (_)? @body) @method
-(destructor_declaration name: (_) @name body: (_)? @body) @method
-(operator_declaration "operator" @name body: (_)? @body) @method
-(conversion_operator_declaration "operator" @name body: (_)? @body) @method
+(destructor_declaration "~" @name name: (_) @name body: (_)? @body) @method
+(operator_declaration "operator" @name operator: _ @name body: (_)? @body) @method
+(conversion_operator_declaration "operator" @name type: (_) @name body: (_)? @body) @method
 (indexer_declaration "this" @name) @method
+; An #if before an "else if" makes it look like a local function.
+((local_function_statement name: (_) @name) @ignored
+ (#match? @name "^if$"))
 (local_function_statement name: (_) @name body: (_)? @body) @function
 
 (field_declaration (modifier "const") (variable_declaration (variable_declarator name: (_) @name))) @constant

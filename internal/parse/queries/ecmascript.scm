@@ -44,19 +44,21 @@
    value: (call_expression function: (_) @_ arguments: (arguments . [(arrow_function) (function_expression) (call_expression)]))) @function
  (#match? @_ "^(\\w+\\.)?(memo|memoize|forwardRef|useCallback|observer|debounce|throttle|once)$"))
 ((assignment_expression left: (member_expression object: (_) @owner property: (_) @name)
-   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @method
+   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body) (identifier)]) @method
  (#match? @owner "^[\\w$.]+\\.prototype$"))
 ((assignment_expression left: (_) @_ right: (function_expression name: (_) @name body: (_) @body)) @function
  (#match? @_ "^module\\.exports$"))
 ((assignment_expression left: (_) @_ right: (class name: (_) @name body: (_) @body)) @class
  (#match? @_ "^module\\.exports$"))
-((assignment_expression left: (member_expression property: (_) @name) @_ right: [(arrow_function) (function_expression) (class)]) @ignored
+((assignment_expression left: (member_expression property: (_) @name) @_ right: [(function_expression name: (_)) (class name: (_))]) @ignored
  (#match? @_ "^module\\.exports$"))
 (assignment_expression left: [(identifier) @name (member_expression object: [(identifier) (member_expression) (this)] @owner property: (_) @name)]
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
 (assignment_expression left: (member_expression object: (_) @owner property: (_) @name) right: (class body: (_) @body)) @class
 (pair key: [(property_identifier) (string)] @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @method
+(export_statement "default" @name value: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)]) @function
+(export_statement "default" @name value: (class !name body: (_) @body)) @class
 (arguments (function_expression name: (_) @name body: (_) @body) @function)
 (return_statement [(function_expression name: (_) @name body: (_) @body) @function (class name: (_) @name body: (_) @body) @class])
 (parenthesized_expression (function_expression name: (_) @name body: (_) @body) @function)

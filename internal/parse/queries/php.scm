@@ -1,5 +1,7 @@
 (comment) @comment
-[(string) (string_content) (nowdoc) (text)] @string
+[(string) (nowdoc) (text)] @string
+(encapsed_string (string_content) @string)
+(heredoc_body (string_content) @string)
 (attribute_list) @decorator
 
 (namespace_definition name: (_) @package !body)

@@ -25,3 +25,7 @@
 
 ((assignment left: (attribute object: (identifier) @_ attribute: (_) @name)) @field @attribute
  (#match? @_ "^self$"))
+((assignment left: (pattern_list (attribute object: (identifier) @_ attribute: (_) @name))) @field @attribute
+ (#match? @_ "^self$"))
+((assignment left: (tuple_pattern (attribute object: (identifier) @_ attribute: (_) @name))) @field @attribute
+ (#match? @_ "^self$"))

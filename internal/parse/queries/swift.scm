@@ -15,8 +15,11 @@
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @type @declaration
 (enum_entry name: (simple_identifier) @name) @enum_member
 
-(function_declaration "func" . _ @name body: (_) @body) @function
-(protocol_function_declaration "func" . _ @name) @method @declaration
+; The wildcard also catches what follows an operator, hence the filter. Naming the node's type instead takes seconds to compile.
+((function_declaration "func" . _ @name body: (_) @body) @function
+ (#match? @name "^([-+*/%=!<>&|^~?.]+|[^()<>:]+)$"))
+((protocol_function_declaration "func" . _ @name) @method @declaration
+ (#match? @name "^([-+*/%=!<>&|^~?.]+|[^()<>:]+)$"))
 (init_declaration "init" @name body: (_)? @body) @method
 (deinit_declaration "deinit" @name body: (_) @body) @method
 (subscript_declaration "subscript" @name) @method
