@@ -108,6 +108,7 @@ func (s *search) run(
 			return newFinder(ctx, r)
 		},
 		p.add)
+	p.named = p.nameSymbols(ctx)
 	return p, err
 }
 

@@ -52,6 +52,7 @@ func (s *search) hints(ctx context.Context, foundSome bool) []string {
 // firstMatch returns a match of other params, if one is quick to find.
 func (s *search) firstMatch(ctx context.Context, p protocol.GrepParams) *protocol.Match {
 	p.Output, p.Limit, p.MaxPerFile, p.Context, p.Before, p.After = "", 1, 1, 0, 0, 0
+	p.NoSymbols = true
 	other, err := newSearch(s.snapshot, &p)
 	if err != nil {
 		return nil

@@ -18,6 +18,7 @@ type page struct {
 	size  int               // bytes in a reply
 	next  *methods.Position // where the next page starts; nil if there is none
 	skips workspace.Skips
+	named bool // every match has its enclosing symbol
 }
 
 type pageFile struct {
@@ -82,6 +83,9 @@ func (p *page) result() (r protocol.GrepResult) {
 		for _, f := range p.files {
 			r.Matches = append(r.Matches, f.matches...)
 		}
+	}
+	if !p.named {
+		r.Hints = append(r.Hints, "Some matches lack their enclosing symbol, as their files are not parsed yet.")
 	}
 	if p.next != nil {
 		r.Truncated, r.NextCursor = true, methods.Cursor(p.snapshot, *p.next)
