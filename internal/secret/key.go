@@ -3,6 +3,7 @@ package secret
 import (
 	"bytes"
 	"iter"
+	"slices"
 )
 
 // A private key is a header and lines of base64, but in source code those lines
@@ -12,9 +13,9 @@ import (
 // that is near. Within it only base64 is masked, which leaves the syntax intact.
 const (
 	keyAnchor  = "-BEGIN "
-	keyFooter  = "--END "
+	keyFooter  = "-END "
 	minStretch = 32  // bytes of base64, over one line or several
-	maxGap     = 256 // between stretches; room for the headers of an encrypted key
+	maxGap     = 512 // between stretches; room for the headers of an encrypted key
 )
 
 // maskKey masks the key whose header holds text[at:], and returns its end, or 0.
@@ -32,7 +33,9 @@ func maskKey(text []byte, at int) int {
 	key := text[start:]
 	key = key[:keyLength(key)]
 	for from, to := range base64Runs(key) {
-		overwrite(key[from:to])
+		if slices.ContainsFunc(key[from:to], isAlphanumeric) { // "//" and "+" alone are syntax
+			overwrite(key[from:to])
+		}
 	}
 	if len(key) == 0 {
 		return 0
@@ -45,9 +48,12 @@ func keyLength(text []byte) int {
 	end := 0                // of the last long stretch
 	stretch, before := 0, 0 // where the current stretch starts, and the previous run ends
 	for from, to := range base64Runs(text) {
-		if from-end > maxGap || from >= 2 && hasPrefix(text[from-2:], keyFooter) {
-			if from-end <= maxGap && end > 0 {
-				return from
+		if from-end > maxGap || from > 0 && hasPrefix(text[from-1:], keyAnchor) {
+			break
+		}
+		if from > 0 && hasPrefix(text[from-1:], keyFooter) {
+			if end > 0 {
+				end = from
 			}
 			break
 		}

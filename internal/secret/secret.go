@@ -14,7 +14,7 @@ import (
 	"rts/internal/literal"
 )
 
-// A masked span starts with the label, as far as it fits, and goes on with fill.
+// A masked span starts with the label, if that fits, and goes on with fill.
 const (
 	label = "[MASKED]"
 	fill  = '#'
@@ -50,8 +50,11 @@ func Mask(text []byte) bool {
 }
 
 func overwrite(span []byte) {
-	for i := copy(span, label); i < len(span); i++ {
+	for i := range span {
 		span[i] = fill
+	}
+	if len(span) >= len(label) {
+		copy(span, label)
 	}
 }
 

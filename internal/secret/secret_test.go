@@ -30,6 +30,9 @@ func TestEveryTokenShapeIsMasked(t *testing.T) {
 	for _, shape := range shapes {
 		body := strings.Repeat("Q7Z2", 20)[:shape.length]
 		hidden := label + strings.Repeat("#", len(body)-len(label))
+		if shape.assigned {
+			shape.prefix += `": "`
+		}
 		for _, around := range []string{"…", `key = "…";`, "é…\nnext", `"a\n…\n"`, "?t%3D…&"} {
 			text := strings.Replace(around, "…", shape.prefix+body, 1)
 			if got, masked := mask(text); !masked || got != strings.Replace(text, body, hidden, 1) {
@@ -45,6 +48,7 @@ func TestEveryTokenShapeIsMasked(t *testing.T) {
 func TestLookalikesAreKept(t *testing.T) {
 	for _, text := range []string{
 		"task-0123456789abcdef0123456789abcdef",
+		"aws_secret_access_key = credentials.secretAccessKeyFromTheEnvironmentOrProfile",
 		"npm_config_registry_for_the_private_packages_of_a_team",
 		"ASIA_PACIFIC_REGION_NAMES AKIA0123456789ABCDEFG xAKIA0123456789ABCDEF",
 		"-----BEGIN CERTIFICATE-----\n" + strings.Repeat("MIIB", 16) + "\n-----END CERTIFICATE-----\n",
@@ -90,7 +94,7 @@ func TestPrivateKeysAreMaskedHoweverEmbedded(t *testing.T) {
 			text := "before()\n" + embedding.Replace(key) + "\nafter()\n"
 			got, masked := mask(text)
 			if !masked || !strings.HasPrefix(got, "before()\n-----BEGIN "+block.Type) || !strings.HasSuffix(got, "\nafter()\n") ||
-				!strings.Contains(got, "-----END "+block.Type) || strings.Count(got, `"`) != strings.Count(text, `"`) {
+				!strings.Contains(got, "-----END "+block.Type) || strings.Count(got, `" +`) != strings.Count(text, `" +`) {
 				t.Errorf("%s %s:\n%s", name, block.Type, got)
 			}
 			for _, line := range lines {

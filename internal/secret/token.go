@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+	"sync"
+)
 
 // A shape is a kind of token: a prefix, then at least so many bytes that are
 // letters, digits or among its punctuation.
@@ -9,18 +13,28 @@ type shape struct {
 	anchor      int // prefix[anchor:] is what is searched for, as it starts with rarer bytes
 	length      int
 	punctuation string
-	capitals    bool // exactly length bytes, with no small letter
+	exact       bool // and no more than so many
+	capitals    bool // with no small letter
+	assigned    bool // the prefix is a name, and quotes, space, ":" or "=" follow it
 }
 
 // shapes with similar anchors are adjacent, which keeps the search selective.
 var shapes = [...]shape{
-	{prefix: "AKIA", length: 16, capitals: true},                  // AWS
-	{prefix: "ASIA", length: 16, capitals: true},                  // AWS, temporary
-	{prefix: "AIza", length: 35, punctuation: "_-"},               // Google API
-	{prefix: "GOCSPX-", anchor: 4, length: 24, punctuation: "_-"}, // Google OAuth client
-	{prefix: "AGE-SECRET-KEY-1", anchor: 12, length: 58},          // age
-	{prefix: "SG.", length: 66, punctuation: "_-."},               // SendGrid
-	{prefix: "ghp_", length: 36},                                  // GitHub
+	{prefix: "AKIA", length: 16, exact: true, capitals: true},                // AWS
+	{prefix: "ASIA", length: 16, exact: true, capitals: true},                // AWS, temporary
+	{prefix: "AIza", length: 35, punctuation: "_-"},                          // Google API
+	{prefix: "GOCSPX-", anchor: 4, length: 24, punctuation: "_-"},            // Google OAuth client
+	{prefix: "AGE-SECRET-KEY-1", anchor: 12, length: 58},                     // age
+	{prefix: "SG.", length: 66, punctuation: "_-."},                          // SendGrid
+	{prefix: "LS0tLS1CRUdJTiBQUklWQVRFIEtF", length: 64, punctuation: "+/="}, // a private key, encoded once more
+	{prefix: "LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBL", length: 64, punctuation: "+/="},
+	{prefix: "LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtF", length: 64, punctuation: "+/="},
+	{prefix: "LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUgS0VZ", length: 64, punctuation: "+/="},
+	{prefix: "SECRET_ACCESS_KEY", anchor: 12, length: 40, punctuation: "+/", exact: true, assigned: true}, // AWS
+	{prefix: "secret_access_key", anchor: 12, length: 40, punctuation: "+/", exact: true, assigned: true},
+	{prefix: "SecretAccessKey", anchor: 11, length: 40, punctuation: "+/", exact: true, assigned: true},
+	{prefix: "secretAccessKey", anchor: 11, length: 40, punctuation: "+/", exact: true, assigned: true},
+	{prefix: "ghp_", length: 36}, // GitHub
 	{prefix: "gho_", length: 36},
 	{prefix: "ghu_", length: 36},
 	{prefix: "ghs_", length: 36},
@@ -46,21 +60,33 @@ var shapes = [...]shape{
 	{prefix: ".eyJ", anchor: 1, length: 40, punctuation: "_-."}, // a JSON web token's claims and signature
 }
 
+// shapesByAnchor lists the shapes by the first byte of their anchor.
+var shapesByAnchor = sync.OnceValue(func() *[256][]*shape {
+	var table [256][]*shape
+	for i, shape := range shapes {
+		c := shape.prefix[shape.anchor]
+		table[c] = append(table[c], &shapes[i])
+	}
+	return &table
+})
+
 // maskToken masks the token whose anchor is text[at:], and returns its end, or 0.
 func maskToken(text []byte, at int) int {
-	for i := range shapes {
-		shape := &shapes[i]
+	for _, shape := range shapesByAnchor()[text[at]] {
 		start := at - shape.anchor
-		if shape.prefix[shape.anchor] != text[at] || start < 0 || !hasPrefix(text[start:], shape.prefix) {
+		if start < 0 || !hasPrefix(text[start:], shape.prefix) {
 			continue
 		}
 		if isAlphanumeric(text[start]) && !startsWord(text, start) {
 			continue
 		}
 		body := text[start+len(shape.prefix):]
-		if body = body[:shape.measure(body)]; len(body) > 0 {
-			overwrite(body)
-			return start + len(shape.prefix) + len(body)
+		if shape.assigned {
+			body = bytes.TrimLeft(body, " \t\"'\\:=>]")
+		}
+		if n := shape.measure(body); n > 0 {
+			overwrite(body[:n])
+			return len(text) - len(body) + n
 		}
 	}
 	return 0
@@ -71,7 +97,7 @@ func maskToken(text []byte, at int) int {
 func (s *shape) measure(body []byte) int {
 	n := 0
 	for ; n < len(body) && (isAlphanumeric(body[n]) || strings.IndexByte(s.punctuation, body[n]) >= 0); n++ {
-		if s.capitals && (n == s.length || body[n] >= 'a') {
+		if s.exact && n == s.length || s.capitals && body[n] >= 'a' {
 			return 0
 		}
 	}
