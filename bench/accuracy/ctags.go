@@ -2,12 +2,12 @@ package main
 
 import (
 	"bytes"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"rts/bench/internal/lab"
 	"rts/internal/facts"
 )
 
@@ -17,8 +17,8 @@ import (
 func ctags(language, kinds string) oracle {
 	return oracle{
 		name: "ctags", leastRecall: 97, mistaken: ctagsMistakes[language],
-		tags: func(files []string) (map[string][]tag, error) {
-			return runCtags(language, strings.Fields(kinds), files)
+		tags: func(l *lab.Lab, files []string) (map[string][]tag, error) {
+			return runCtags(l, language, strings.Fields(kinds), files)
 		},
 		translate: func(f *facts.File, i int) tag {
 			d := &f.Definitions[i]
