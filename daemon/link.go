@@ -127,7 +127,7 @@ func (l *link) awaitHangUp() {
 	_ = raw.Read(func(fd uintptr) bool {
 		state := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}}
 		for {
-			if _, err := unix.Poll(state, 0); err != unix.EINTR { //nolint:errorlint // a bare errno
+			if _, err := unix.Poll(state, 0); err != unix.EINTR {
 				return state[0].Revents&(unix.POLLHUP|unix.POLLERR) != 0
 			}
 		}

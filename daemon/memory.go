@@ -10,7 +10,7 @@ import (
 
 const (
 	// softLimit is where the collector starts to trade time for memory.
-	softLimit = 224 << 20
+	softLimit = 208 << 20
 	// gcPercent makes collections rare while the heap is far below that.
 	gcPercent = 300
 

@@ -66,6 +66,8 @@ type GrepResult struct {
 	Paging
 }
 
+var _ viewer[GrepParams] = (*GrepResult)(nil)
+
 func (r *GrepResult) view(p *GrepParams) any {
 	switch p.Output {
 	case OutputFiles:

@@ -17,6 +17,9 @@ const (
 	errorStart  = `,"error":`
 )
 
+// A viewer is a result of which only a part is sent, chosen by the params.
+type viewer[P any] interface{ view(*P) any }
+
 // AppendResult appends the JSON of a result, given the params that it answers.
 // Nil lists and maps among its members become empty ones, and each byte of a
 // string that is not UTF-8 becomes U+FFFD.
@@ -35,8 +38,8 @@ func (m Method[P, R]) AppendResult(dst []byte, params *P, result R) ([]byte, err
 		}
 	}
 	var sent any = &result
-	if viewer, ok := sent.(interface{ view(*P) any }); ok {
-		sent = viewer.view(params)
+	if v, ok := sent.(viewer[P]); ok {
+		sent = v.view(params)
 	}
 	return json.Append(dst, sent, json.SortMapKeys)
 }
