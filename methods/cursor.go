@@ -16,6 +16,7 @@ import (
 type Position struct {
 	Path         string
 	Line, Column int
+	Rank         int // among the results that start there, as nested nodes do
 }
 
 // Follows reports whether p comes after a place, which an earlier page has then
@@ -29,6 +30,7 @@ func (p Position) Follows(path string, line, column int) bool {
 // find the place again if its own file is edited. The path follows these fields.
 type cursor struct {
 	Line, Column uint32
+	Rank         uint32
 	LineHash     uint32
 	RestSize     uint32 // of the text from the line's start on
 	RestHash     uint32
@@ -38,7 +40,7 @@ func hash(text []byte) uint32 { return uint32(xxh3.Hash(text)) }
 
 // Cursor returns p as a next_cursor.
 func Cursor(snapshot *workspace.Snapshot, p Position) string {
-	c := cursor{Line: uint32(p.Line), Column: uint32(p.Column)}
+	c := cursor{Line: uint32(p.Line), Column: uint32(p.Column), Rank: uint32(p.Rank)}
 	withText(snapshot, p, func(text []byte) {
 		line, rest := lineAt(text, p.Line)
 		c.LineHash, c.RestSize, c.RestHash = hash(line), uint32(len(rest)), hash(rest)
@@ -85,7 +87,7 @@ func Resume(snapshot *workspace.Snapshot, encoded string) (Position, error) {
 	if err != nil {
 		return Position{}, BadCursor(encoded)
 	}
-	p := Position{Path: string(data[n:]), Line: int(c.Line), Column: int(c.Column)}
+	p := Position{Path: string(data[n:]), Line: int(c.Line), Column: int(c.Column), Rank: int(c.Rank)}
 	withText(snapshot, p, func(text []byte) { p.Line = c.relocate(text) })
 	return p, nil
 }

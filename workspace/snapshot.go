@@ -8,6 +8,7 @@ import (
 
 	"rts/internal/bitset"
 	"rts/internal/source"
+	"rts/internal/worker"
 )
 
 // A Snapshot is the set of files that counted at one moment, with their index.
@@ -70,6 +71,9 @@ func (f File) weight() int64 { return f.Stat().Size + 1024 }
 
 // Root returns the canonical path of the workspace's root.
 func (s *Snapshot) Root() string { return s.root.Path() }
+
+// Workers returns the workspace's parser processes.
+func (s *Snapshot) Workers() *worker.Pool { return s.parser.workers }
 
 func (s *Snapshot) retain() *Snapshot {
 	s.refs.Add(1)

@@ -21,7 +21,6 @@ import (
 	"rts/internal/audit"
 	"rts/internal/parse"
 	"rts/internal/rundir"
-	"rts/internal/worker"
 	"rts/protocol"
 )
 
@@ -49,7 +48,7 @@ type config struct {
 
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == workerFlag {
-		exitOn(worker.Serve(worker.Handler{Facts: parse.New().Facts}), os.Stderr, 1)
+		exitOn(parse.ServeWorker(), os.Stderr, 1)
 		return
 	}
 	c, err := parseFlags(os.Args[1:])

@@ -25,6 +25,7 @@ type collector struct {
 
 	path  string
 	seen  int // matches in the file, also those of earlier pages
+	ties  int // matches that start just where the page does
 	found found
 	lines lines
 }
@@ -44,7 +45,7 @@ func (c *collector) setChunk(chunk workspace.Chunk) {
 func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
 	c.lines.seek(start)
 	line, column := c.lines.number, start-c.lines.start+1
-	if c.seen++; !c.from.Follows(c.path, line, column) {
+	if c.seen++; !c.reported(line, column) {
 		if c.found.count++; c.listsMatches() {
 			c.found.matches = append(c.found.matches, protocol.Match{File: c.path, Line: line, Column: column})
 			m := &c.found.matches[len(c.found.matches)-1]
@@ -58,6 +59,15 @@ func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
 		}
 	}
 	return c.seen != c.MaxPerFile
+}
+
+// reported reports whether an earlier page had the next match, which starts there.
+func (c *collector) reported(line, column int) bool {
+	if line == c.from.Line && column == c.from.Column && c.path == c.from.Path {
+		c.ties++
+		return c.ties <= c.from.Rank
+	}
+	return c.from.Follows(c.path, line, column)
 }
 
 // end returns the file's results.

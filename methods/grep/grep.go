@@ -31,6 +31,9 @@ func Grep(ctx context.Context, snapshot *workspace.Snapshot, p protocol.GrepPara
 	if err != nil {
 		return protocol.GrepResult{}, err
 	}
+	if p.Structural() {
+		return s.structural(ctx)
+	}
 	page, err := s.run(ctx, s.candidates(), s.textFinder)
 	if err != nil {
 		return protocol.GrepResult{}, err

@@ -17,6 +17,7 @@ type page struct {
 	count int               // files with a match
 	size  int               // bytes in a reply
 	next  *methods.Position // where the next page starts; nil if there is none
+	last  string            // the latest file that was searched
 	skips workspace.Skips
 	named bool // every match has its enclosing symbol
 }
@@ -28,7 +29,7 @@ type pageFile struct {
 
 // add takes the next file's results, and reports whether there is room for more.
 func (p *page) add(c workspace.Candidate, f found) bool {
-	if f.count == 0 {
+	if p.last = c.Path; f.count == 0 {
 		return true
 	}
 	switch p.Output {
@@ -46,6 +47,7 @@ func (p *page) add(c workspace.Candidate, f found) bool {
 			p.next = &methods.Position{Path: c.Path, Line: f.matches[n].Line}
 			if p.Multiline || p.Structural() {
 				p.next.Column = f.matches[n].Column
+				p.next.Rank = p.rank(f.matches[:n+1])
 			}
 			f.count, f.matches = n, f.matches[:n]
 		}
@@ -54,6 +56,21 @@ func (p *page) add(c workspace.Candidate, f found) bool {
 	p.files = append(p.files, pageFile{c.File, f})
 	p.total, p.count = p.total+f.count, p.count+1
 	return p.next == nil
+}
+
+// rank returns how many matches, on this page and earlier ones, start where the
+// last of a file's does and come before it.
+func (p *page) rank(matches []protocol.Match) (rank int) {
+	last := matches[len(matches)-1]
+	for _, m := range matches[:len(matches)-1] {
+		if m.Line == last.Line && m.Column == last.Column {
+			rank++
+		}
+	}
+	if p.from.Path == last.File && p.from.Line == last.Line && p.from.Column == last.Column {
+		rank += p.from.Rank
+	}
+	return rank
 }
 
 // room returns how many of a file's matches fit. An empty page takes at least one.

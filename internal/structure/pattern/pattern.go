@@ -1,0 +1,176 @@
+// Package pattern matches code with holes, such as f($A, $$$REST), against syntax
+// trees. The notation is ast-grep's. It must not know how a tree is made.
+//
+// A pattern is not valid code, so its holes are spelled as names and it is set
+// in one context after another until it parses. Each such reading is compiled
+// to a list of steps that walks a tree in preorder.
+package pattern
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"rts/internal/lang"
+	"rts/internal/structure/prune"
+	"rts/internal/structure/syntax"
+)
+
+// The search for unusual spellings is only made for patterns of modest size.
+const (
+	maxUnusualHoles = 8
+	maxUnusualSize  = 512
+)
+
+// A Pattern is compiled for one grammar, and serves one goroutine.
+type Pattern struct {
+	names    []string
+	readings []*reading
+	matcher  matcher
+}
+
+// Compile reads source as code of a language. parse gives the tree of a text,
+// which need only last until the next call.
+func Compile(id lang.ID, source string, parse func([]byte) *syntax.Tree) (*Pattern, *syntax.Fault) {
+	c := compiler{id: id, source: dedent(source), parse: parse, contexts: slices.Concat(contextsOf(id)...)}
+	p := &Pattern{}
+	c.holes, p.names = findHoles(c.source)
+	if c.source == "" || len(c.holes) == 1 && c.holes[0].many && c.holes[0].end-c.holes[0].start == len(c.source) {
+		return nil, &syntax.Fault{Message: "it holds no code; write code with holes, such as f($A, $$$)"}
+	}
+	p.readings = c.read(usualSpellings(c.holes, nameSpellings(id)))
+	if p.readings == nil && len(c.holes) <= maxUnusualHoles && len(c.source) <= maxUnusualSize {
+		p.readings = c.read(unusualSpellings(c.holes, nameSpellings(id)))
+	}
+	if p.readings == nil {
+		return nil, c.explain()
+	}
+	p.matcher.bound = make([]binding, len(p.names))
+	return p, nil
+}
+
+// dedent removes the blank space around source, and the indentation of its
+// first line from every line.
+func dedent(source string) string {
+	source = strings.ReplaceAll(source, "\r\n", "\n")
+	code := strings.TrimLeft(source, " \t\n")
+	lead := source[:len(source)-len(code)]
+	return strings.TrimSpace(strings.ReplaceAll(code, "\n"+lead[strings.LastIndexByte(lead, '\n')+1:], "\n"))
+}
+
+type compiler struct {
+	id       lang.ID
+	source   string
+	holes    []hole
+	contexts []context
+	parse    func([]byte) *syntax.Tree
+}
+
+// read returns the readings that say what the pattern means.
+func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
+	var run *reading
+	for _, context := range c.contexts {
+		switch r := c.readIn(context, spellings); {
+		case r == nil || slices.ContainsFunc(readings, r.equal):
+		case r.isRun:
+			if run == nil {
+				run = r
+			}
+		case readings == nil,
+			context.also && r.hasName && !readings[0].isCall,
+			// Where a keyword cannot stand a parser takes it for a name, so
+			// "return -x" is a subtraction in the place of an expression.
+			r.startsWithKeyword && !slices.ContainsFunc(readings, func(r *reading) bool { return r.startsWithKeyword }):
+			readings = append(readings, r)
+		}
+	}
+	if readings == nil && run != nil {
+		return []*reading{run}
+	}
+	return readings
+}
+
+// readIn returns the first reading that some spelling has in a context, or nil.
+func (c *compiler) readIn(context context, spellings iter.Seq[[]spelling]) *reading {
+	for s := range spellings {
+		d := newDraft(c.source, c.holes, s, context)
+		if tree := c.parse(d.text); !tree.Nodes[0].Is(syntax.HasError) {
+			if r := newReading(c.id, d, tree); r != nil {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// explain says what is wrong in the context where the pattern parses furthest.
+func (c *compiler) explain() *syntax.Fault {
+	offset, problem := -1, "this is not one piece of code"
+	for _, context := range c.contexts {
+		for s := range usualSpellings(c.holes, nameSpellings(c.id)) {
+			d := newDraft(c.source, c.holes, s, context)
+			tree := c.parse(d.text)
+			i := slices.IndexFunc(tree.Nodes, func(n syntax.Node) bool { return n.Is(syntax.Error | syntax.Missing) })
+			if i < 0 || d.sourceOffset(tree.Nodes[i].Start) <= offset || tree.Nodes[i].Start > d.fragment.End {
+				continue
+			}
+			if offset, problem = d.sourceOffset(tree.Nodes[i].Start), "this does not parse"; tree.Nodes[i].Is(syntax.Missing) {
+				problem = syntax.Quote(tree.KindOf(int32(i)).Name) + " is missing"
+			}
+		}
+	}
+	if at, unpaired := unpairedBracket(c.source); unpaired {
+		offset, problem = at, "this bracket has no partner"
+	}
+	return syntax.FaultAt(c.source, offset,
+		"%s; write a whole expression, statement or definition, with $NAME for one node and $$$ for several", problem)
+}
+
+// unpairedBracket finds a bracket without a partner, in source without quotes.
+func unpairedBracket(source string) (at int, found bool) {
+	if strings.ContainsAny(source, "\"'`") {
+		return 0, false
+	}
+	var open []int
+	for i := range len(source) {
+		switch kind, n := strings.IndexByte("([{)]}", source[i]), len(open); {
+		case kind < 0:
+		case kind < 3:
+			open = append(open, i)
+		case n == 0 || source[open[n-1]] != "([{"[kind-3]:
+			return i, true
+		default:
+			open = open[:n-1]
+		}
+	}
+	if len(open) == 0 {
+		return 0, false
+	}
+	return open[len(open)-1], true
+}
+
+// Names lists the holes that capture.
+func (p *Pattern) Names() []string { return p.names }
+
+// Need returns what the text of every match holds.
+func (p *Pattern) Need() prune.Need {
+	needs := make([]prune.Need, len(p.readings))
+	for i, r := range p.readings {
+		needs[i] = r.need
+	}
+	return prune.Or(needs...)
+}
+
+// Roots names the kinds of node that a match can be, or none if it can be any
+// node or a run of them.
+func (p *Pattern) Roots() (kinds []string) {
+	for _, r := range p.readings {
+		if r.root == "" {
+			return nil
+		}
+		if !slices.Contains(kinds, r.root) {
+			kinds = append(kinds, r.root)
+		}
+	}
+	return kinds
+}
