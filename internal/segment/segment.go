@@ -171,7 +171,8 @@ func (s *Segment) Intact() bool {
 		return true
 	}
 	var now unix.Stat_t
-	return unix.Fstat(int(s.file.Fd()), &now) == nil && now.Size == s.stat.Size && now.Mtim == s.stat.Mtim
+	return unix.Fstat(int(s.file.Fd()), &now) == nil &&
+		now.Size == s.stat.Size && now.Mtim == s.stat.Mtim && (now.Ctim == s.stat.Ctim || now.Nlink == 0)
 }
 
 // Remove deletes the segment's file. Holders of a reference can still read it.
