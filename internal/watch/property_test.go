@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -155,6 +156,51 @@ func TestChangesAddUpToAFreshScan(t *testing.T) {
 				"sync":        func(*rapid.T) { m.sync() },
 			})
 			check(t)
+		})
+	})
+}
+
+// TestChangesDuringASyncAreNotLost shuffles a tree while it is being examined.
+// Syncs may see any mixture meanwhile, but the first one afterwards must be exact,
+// and so must the watches that are left.
+func TestChangesDuringASyncAreNotLost(t *testing.T) {
+	anyPath := pathOf("a", "b")
+	type step struct {
+		kind     int
+		from, to string
+	}
+	steps := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) step {
+		return step{rapid.IntRange(0, 5).Draw(t, "kind"), anyPath.Draw(t, "from"), anyPath.Draw(t, "to")}
+	}), 100, 200)
+	bothModes(t, func(t *testing.T, poll bool) {
+		rapid.Check(t, func(t *rapid.T) {
+			f, steps := newFolder(t), steps.Draw(t, "steps")
+			m := f.open(poll)
+			var done atomic.Bool
+			go func() {
+				defer done.Store(true)
+				for _, s := range steps {
+					from, to := f.abs(s.from), f.abs(s.to)
+					switch s.kind {
+					case 0, 1:
+						_, _ = os.MkdirAll(from, 0o755), os.WriteFile(from+"/f", []byte(s.to), 0o644)
+					case 2:
+						_, _, _ = os.Rename(from, f.abs("aside")), os.Rename(to, from), os.Rename(f.abs("aside"), to)
+					case 3:
+						_ = os.Rename(from, to)
+					case 4:
+						_ = os.WriteFile(from+"/.gitignore", []byte(s.to), 0o644)
+					case 5:
+						_ = os.RemoveAll(to + "/b")
+					}
+				}
+			}()
+			for !done.Load() {
+				m.sync()
+			}
+			m.expect(f.open(true).list()...)
+			f.sh("find . -type d -exec sh -c 'for d; do : >$d/late; done' - {} +")
+			m.expect(f.open(true).list()...)
 		})
 	})
 }
