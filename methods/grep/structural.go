@@ -185,6 +185,6 @@ func (st *structuralSearch) howRead() []string {
 	if slices.Sort(kinds); kinds == nil || st.CodePattern == "" {
 		return nil
 	}
-	return []string{fmt.Sprintf("The pattern was read as %s. $A stands for exactly one node; $$$ stands for any number.",
+	return []string{fmt.Sprintf("The pattern was read as %s. $A stands for exactly one node, and $$$ for any number of arguments, statements or modifiers.",
 		strings.Join(slices.Compact(kinds), " or "))}
 }

@@ -1,7 +1,7 @@
 package pattern
 
 import (
-	"fmt"
+	"bytes"
 	"iter"
 	"slices"
 	"strings"
@@ -67,14 +67,24 @@ func standsAlone(source string, start, end int) bool {
 type spelling string
 
 const (
-	asName      spelling = "hole%d"
-	asConstant  spelling = "Hole%d"
-	asVariable  spelling = "$hole%d"
-	asStatement spelling = "hole%d;"
-	asString    spelling = `"hole%d"`
-	asNumber    spelling = "1%d"
-	asNothing   spelling = " " // only for $$$
+	asName      spelling = "hole"
+	asConstant  spelling = "Hole"
+	asVariable  spelling = "$hole"
+	asStatement spelling = "hole;"
+	asString    spelling = `"hole"`
+	asNumber    spelling = "1"
+	asOperator  spelling = "+"  // only for $$
+	asNothing   spelling = " "  // only for $$$
+	asForever   spelling = ";;" // only for the $$$ of for ($$$)
 )
+
+// isVoid reports whether the spelling makes no node that could stand for the hole.
+func (s spelling) isVoid() bool { return s == asNothing || s == asForever }
+
+// suits reports whether the spelling can stand for h.
+func (s spelling) suits(h hole) bool {
+	return (h.many || !s.isVoid()) && (h.anyNode || s != asOperator)
+}
 
 // usualSpellings yields the ways to spell all holes that suit most patterns.
 func usualSpellings(holes []hole, names []spelling) iter.Seq[[]spelling] {
@@ -101,10 +111,10 @@ func unusualSpellings(holes []hole, names []spelling) iter.Seq[[]spelling] {
 	return func(yield func([]spelling) bool) {
 		for usual := range usualSpellings(holes, names) {
 			for i, h := range holes {
-				for _, other := range append([]spelling{asString, asNumber, asNothing}, names...) {
+				for _, other := range append([]spelling{asNothing, asForever, asOperator, asString, asNumber}, names...) {
 					changed := slices.Clone(usual)
 					changed[i] = other
-					if other != usual[i] && (other != asNothing || h.many) && !yield(changed) {
+					if other != usual[i] && other.suits(h) && !yield(changed) {
 						return
 					}
 				}
@@ -131,15 +141,13 @@ func newDraft(source string, holes []hole, spellings []spelling, c context) *dra
 	for i, h := range holes {
 		add(source[at:h.start])
 		start := len(d.text)
-		if spellings[i] == asNothing {
-			d.text = append(d.text, asNothing...)
-		} else {
-			d.text = fmt.Appendf(d.text, string(spellings[i]), i)
-		}
+		d.text = append(d.text, spellings[i]...)
 		d.spans, at = append(d.spans, facts.Span{Start: uint32(start), End: uint32(len(d.text))}), h.end
 	}
 	add(source[at:])
-	d.fragment = facts.Span{Start: uint32(len(prefix)), End: uint32(len(d.text))}
+	// A leading $$$ that is spelled as nothing stands for modifiers.
+	start := len(d.text) - len(bytes.TrimLeft(d.text[len(prefix):], " \n"))
+	d.fragment = facts.Span{Start: uint32(start), End: uint32(len(d.text))}
 	d.text = append(d.text, suffix...)
 	return d
 }

@@ -134,7 +134,7 @@ func (m *matcher) suits(s *step, i int32) bool {
 
 // isCode reports whether node i is one that a hole captures.
 func (m *matcher) isCode(i int32) bool {
-	return m.Nodes[i].Flags&(syntax.Named|syntax.Missing) == syntax.Named && !m.KindOf(i).Comment
+	return m.Nodes[i].Flags&(syntax.Named|syntax.Missing) == syntax.Named && !m.KindOf(i).Comment && !m.Nodes[i].Empty()
 }
 
 // mayPass reports whether a step may pass over node i, which does not suit it.
@@ -143,7 +143,7 @@ func (m *matcher) isCode(i int32) bool {
 func (m *matcher) mayPass(s *step, i int32) bool {
 	kind := m.KindOf(i)
 	if kind.Named {
-		return kind.Comment
+		return kind.Comment || m.Nodes[i].Empty()
 	}
 	return s.op == opToken || s.op == opLeaf || kind.Name == ";" || len(bytes.TrimSpace(m.TextOf(i))) == 0
 }
@@ -221,7 +221,7 @@ func (m *matcher) appendTokens(out []byte, b binding) []byte {
 
 // result describes the match that started at node i.
 func (m *matcher) result(i int32) syntax.Match {
-	match := syntax.Match{Span: facts.Span{Start: m.Nodes[i].Start, End: m.end}}
+	match := syntax.Match{Span: facts.Span{Start: trimmed(m.Tree, i).Start, End: m.end}}
 	for _, name := range m.trail {
 		b := m.bound[name]
 		if b.isPart {
@@ -229,7 +229,7 @@ func (m *matcher) result(i int32) syntax.Match {
 		}
 		for j := b.from; j < b.to && len(match.Captures) <= syntax.MaxCaptures; j = m.Nodes[j].Next {
 			if m.isCode(j) || m.takesToken(name) {
-				match.Captures = syntax.AppendCapture(match.Captures, name, m.Nodes[j].Span)
+				match.Captures = syntax.AppendCapture(match.Captures, name, trimmed(m.Tree, j))
 				match.End = max(match.End, m.Nodes[j].End)
 			}
 		}

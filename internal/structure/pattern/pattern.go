@@ -39,8 +39,13 @@ func Compile(id lang.ID, source string, parse func([]byte) *syntax.Tree) (*Patte
 		return nil, &syntax.Fault{Message: "it holds no code; write code with holes, such as f($A, $$$)"}
 	}
 	p.readings = c.read(usualSpellings(c.holes, nameSpellings(id)))
-	if p.readings == nil && len(c.holes) <= maxUnusualHoles && len(c.source) <= maxUnusualSize {
-		p.readings = c.read(unusualSpellings(c.holes, nameSpellings(id)))
+	if len(c.holes) <= maxUnusualHoles && len(c.source) <= maxUnusualSize {
+		unusual := unusualSpellings(c.holes, nameSpellings(id))
+		if p.readings == nil {
+			p.readings = c.read(unusual)
+		} else if p.readings[0].mistakesKeyword && !slices.ContainsFunc(p.readings, (*reading).hasKeyword) {
+			p.readings = append(p.readings, slices.DeleteFunc(c.read(unusual), func(r *reading) bool { return !r.hasKeyword() })...)
+		}
 	}
 	if p.readings == nil {
 		return nil, c.explain()
@@ -70,6 +75,9 @@ type compiler struct {
 func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
 	var run *reading
 	for _, context := range c.contexts {
+		if readings != nil && !context.also && (!readings[0].mistakesKeyword || slices.ContainsFunc(readings, (*reading).hasKeyword)) {
+			continue
+		}
 		switch r := c.readIn(context, spellings); {
 		case r == nil || slices.ContainsFunc(readings, r.equal):
 		case r.isRun:
@@ -77,10 +85,8 @@ func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
 				run = r
 			}
 		case readings == nil,
-			context.also && r.hasName && !readings[0].isCall,
-			// Where a keyword cannot stand a parser takes it for a name, so
-			// "return -x" is a subtraction in the place of an expression.
-			r.startsWithKeyword && !slices.ContainsFunc(readings, func(r *reading) bool { return r.startsWithKeyword }):
+			context.also && (r.hasName || !context.typed) && !readings[0].isCall && (!r.mistakesKeyword || readings[0].mistakesKeyword),
+			r.hasKeyword() && readings[0].mistakesKeyword:
 			readings = append(readings, r)
 		}
 	}

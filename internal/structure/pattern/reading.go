@@ -35,11 +35,20 @@ type reading struct {
 	need  prune.Need
 	root  string // the kind of a match; "" if there is no one kind
 
-	isRun             bool // it is several statements, not one node
-	isCall            bool
-	hasName           bool
-	startsWithKeyword bool
-	repeats           bool // some name is used by two holes
+	isRun   bool // it is several statements, not one node
+	isCall  bool
+	hasName bool
+	repeats bool // some name is used by two holes
+	// Where a keyword cannot stand a parser takes it for a name, so "return -x" is
+	// a subtraction in the place of an expression. That may be right, as it is for
+	// print(x), but the reading with the keyword is wanted too.
+	mistakesKeyword bool
+}
+
+// hasKeyword reports whether the first token is one of the grammar's own.
+func (r *reading) hasKeyword() bool {
+	i := slices.IndexFunc(r.steps, func(s step) bool { return s.op != opEnter })
+	return r.steps[i].op == opToken
 }
 
 func (r *reading) equal(other *reading) bool {
@@ -69,15 +78,14 @@ func newReading(id lang.ID, d *draft, tree *syntax.Tree) *reading {
 		return nil
 	}
 	first, last, count := r.childrenInFragment(root)
-	switch n := &tree.Nodes[root]; {
-	case count > 1 && (root == 0 || n.Start < d.fragment.Start || holdsStatements(tree.KindOf(root).Name)):
-		if tree.Nodes[first].Start != d.fragment.Start || !tree.Nodes[first].Is(syntax.Named) || tree.Nodes[last].End < d.fragment.End ||
-			root > 0 && !holdsStatements(tree.KindOf(root).Name) {
+	switch {
+	case count > 1 && tree.Nodes[first].Is(syntax.Named) && (root == 0 || holdsStatements(tree.KindOf(root).Name)):
+		if tree.Nodes[first].Start != d.fragment.Start || tree.Nodes[last].End < d.fragment.End {
 			return nil
 		}
 		r.isRun = true
 		r.children(root)
-	case n.Start != d.fragment.Start:
+	case trimmed(tree, root).Start != d.fragment.Start:
 		return nil
 	default:
 		r.node(root)
@@ -121,7 +129,7 @@ func (r *reader) describe(root int32) {
 	for i := root; i < r.Nodes[root].Next && r.Nodes[i].Start <= r.fragment.Start; i++ {
 		kind := r.KindOf(i)
 		r.isCall = r.isCall || strings.Contains(kind.Name, "call") || strings.Contains(kind.Name, "invocation")
-		r.startsWithKeyword = !kind.Named && skip(kind.Name, 0, lowerCase) > 0
+		r.mistakesKeyword = kind.Named && r.Has(string(r.TextOf(i)), false)
 	}
 	seen := map[int]bool{}
 	for _, h := range r.holes {
@@ -155,7 +163,7 @@ func (r *reader) node(i int32) {
 // text the outermost is met first, so that a hole can stand for the most.
 func (r *reader) isHole(n *syntax.Node) bool {
 	span := r.spans[r.next]
-	if n.Start != span.Start || n.End < span.End {
+	if n.Start > span.Start || n.End < span.End || len(bytes.TrimSpace(r.text[n.Start:span.Start])) > 0 || r.spellings[r.next].isVoid() {
 		return false
 	}
 	rest := bytes.TrimSpace(r.text[span.End:n.End])
@@ -173,7 +181,7 @@ func (r *reader) hole() {
 // isTerminator reports whether token i is a line end, or a semicolon that stands for one.
 func (r *reader) isTerminator(i int32) bool {
 	text := bytes.TrimSpace(r.TextOf(i))
-	return len(text) == 0 || r.id == lang.Go && string(text) == ";" && r.KindOf(r.Nodes[i].Parent).Name != "for_clause"
+	return len(text) == 0 || string(text) == ";" && endsStatementsWithLines(r.id) && r.KindOf(r.Nodes[i].Parent).Name != "for_clause"
 }
 
 // isOpaque reports whether node i has text of its own, which its children, all
@@ -205,12 +213,14 @@ func (r *reader) leaf(i int32) {
 	r.steps, r.hasName = append(r.steps, s), r.hasName || isName
 }
 
-// trimmed returns the span of node i, less the line end that some grammars
-// count as part of a comment or a paragraph.
+// trimmed returns the span of node i, less the space that some grammars count as
+// part of a token: after a comment or a paragraph, or before a statement.
 func trimmed(tree *syntax.Tree, i int32) facts.Span {
-	span := tree.Nodes[i].Span
-	if !span.Empty() && tree.Text[span.End-1] == '\n' {
-		span.End--
+	span, kind := tree.Nodes[i].Span, tree.KindOf(i)
+	if !kind.Verbatim || kind.Comment {
+		text := bytes.TrimLeft(span.In(tree.Text), " \t\n")
+		span.Start = span.End - uint32(len(text))
+		span.End = span.Start + uint32(len(bytes.TrimRight(text, " \t\n")))
 	}
 	return span
 }
@@ -223,8 +233,11 @@ func (r *reader) children(parent int32) {
 		if !r.inFragment(n) {
 			continue
 		}
-		for r.next < len(r.spans) && r.spellings[r.next] == asNothing && r.spans[r.next].End <= n.Start {
+		for r.next < len(r.spans) && r.spellings[r.next].isVoid() && r.spans[r.next].End <= trimmed(r.Tree, i).Start {
 			r.hole()
+		}
+		if r.next < len(r.spans) && r.spellings[r.next].isVoid() && r.spans[r.next].Start <= n.Start && n.End <= r.spans[r.next].End {
+			continue
 		}
 		// A comma goes with a $$$ that takes nothing: always the one after it, and
 		// the one before if that leaves "$$$, x, $$$" free to find x anywhere.
