@@ -10,8 +10,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"rts/internal/testenv"
 	"rts/workspace"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 100) }
 
 func TestScanEqualsALoop(t *testing.T) {
 	failure := errors.New("failure")

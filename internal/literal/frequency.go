@@ -54,4 +54,3 @@ func (n Needle) Frequency() float64 {
 	}
 	return share
 }
-

@@ -6,7 +6,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 500) }
 
 func lowerASCII(s string) string {
 	b := []byte(s)

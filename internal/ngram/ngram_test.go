@@ -13,7 +13,10 @@ import (
 	"rts/internal/ngram"
 	"rts/internal/regex"
 	"rts/internal/regex/regextest"
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 200) }
 
 func candidates(b *ngram.Builder, blocks []string, q ngram.Query) []int {
 	for _, block := range blocks {

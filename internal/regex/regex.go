@@ -62,10 +62,10 @@ func Compile(pattern string, options Options) (*Regex, error) {
 	if size(tree) > MaxSize {
 		return nil, ErrTooComplex
 	}
-	if !options.Multiline {
-		if err := confineToLine(tree); err != nil {
-			return nil, err
-		}
+	if options.Multiline {
+		dropReturns(tree)
+	} else if err := confineToLine(tree); err != nil {
+		return nil, err
 	}
 	r := &Regex{
 		options:  options,
@@ -160,6 +160,18 @@ func confineToLine(re *syntax.Regexp) error {
 		}
 	}
 	return nil
+}
+
+// dropReturns rewrites each literal \r\n in re as \n, which is how text has it.
+func dropReturns(re *syntax.Regexp) {
+	for i := 1; re.Op == syntax.OpLiteral && i < len(re.Rune); i++ {
+		if re.Rune[i-1] == '\r' && re.Rune[i] == '\n' {
+			re.Rune = slices.Delete(re.Rune, i-1, i)
+		}
+	}
+	for _, sub := range re.Sub {
+		dropReturns(sub)
+	}
 }
 
 // reverse returns a pattern that matches the reversal of what re matches.

@@ -11,7 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"rts/internal/regex/regextest"
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 2000) }
 
 func TestPlan(t *testing.T) {
 	for pattern, want := range map[string]string{

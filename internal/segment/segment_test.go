@@ -9,7 +9,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 100) }
 
 func TestOnlyAnUndamagedSegmentOpens(t *testing.T) {
 	dir := t.TempDir()

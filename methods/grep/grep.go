@@ -7,7 +7,6 @@ import (
 	"errors"
 	"iter"
 	"regexp/syntax"
-	"strings"
 
 	"rts/internal/regex"
 	"rts/methods"
@@ -65,12 +64,7 @@ func newSearch(snapshot *workspace.Snapshot, p *protocol.GrepParams) (s *search,
 func (s *search) listsMatches() bool { return s.Output == "" || s.Output == protocol.OutputMatches }
 
 func compile(p *protocol.GrepParams) (*regex.Regex, error) {
-	// Files' line ends are normalised, so those of a pattern are too.
-	text := strings.ReplaceAll(p.Text, "\r\n", "\n")
-	if p.Multiline {
-		text = strings.ReplaceAll(text, `\r\n`, `\r{0}\n`)
-	}
-	re, err := regex.Compile(text, regex.Options{Literal: !p.Regex, IgnoreCase: p.CaseInsensitive, Word: p.Word, Multiline: p.Multiline})
+	re, err := regex.Compile(p.Text, regex.Options{Literal: !p.Regex, IgnoreCase: p.CaseInsensitive, Word: p.Word, Multiline: p.Multiline})
 	var bad *syntax.Error
 	switch {
 	case errors.Is(err, regex.ErrTooComplex):
