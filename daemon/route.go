@@ -26,6 +26,7 @@ func routes() map[string]*route {
 		report(protocol.Status, (*Server).status),
 		query(protocol.Grep, grep.Grep),
 		query(protocol.FindSymbol, symbol.Find),
+		query(protocol.FindReferences, symbol.References),
 		query(protocol.Read, symbol.Read),
 		query(protocol.Outline, symbol.Outline),
 		query(protocol.FindFiles, symbol.FindFiles),
