@@ -30,6 +30,23 @@ func (p Paths) Dial() (*os.File, Record, error) {
 	return conn, record, err
 }
 
+// served reports whether a daemon accepts connections. That a dial succeeds is
+// not enough, since a killed daemon's child holds its socket until it execs. A
+// live daemon answers the end of input with its own; a dying socket resets.
+func (p Paths) served() bool {
+	conn, _, err := p.Dial()
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	if raw, err := conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { _ = syscall.Shutdown(int(fd), syscall.SHUT_WR) }) // the read tells
+	}
+	_ = conn.SetReadDeadline(time.Now().Add(2 * time.Second))
+	_, err = conn.Read(make([]byte, 1))
+	return !errors.Is(err, syscall.ECONNRESET)
+}
+
 // isOwn guards against a stale record whose path another user has taken since.
 func isOwn(socket string) bool {
 	info, err := os.Lstat(socket)

@@ -75,8 +75,7 @@ func (p Paths) Claim(build int64) (*Claim, error) {
 		if !errors.Is(err, errHeld) {
 			return nil, SocketError(p.Socket, err)
 		}
-		if conn, _, err := p.Dial(); err == nil {
-			conn.Close()
+		if p.served() {
 			return nil, ErrRunning
 		}
 		waited := time.Since(start)

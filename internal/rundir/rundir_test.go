@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // private gives the test an environment of its own, under the directory returned.
@@ -102,8 +104,38 @@ func serve(t *testing.T, paths Paths) *Claim {
 	must(t, err)
 	listener, err := net.Listen("unix", paths.Socket)
 	must(t, err)
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			conn.Close()
+		}
+	}()
 	t.Cleanup(func() { listener.Close(); claim.Release() })
 	return claim
+}
+
+// A killed daemon's child keeps the locks and the socket for a moment, and accepts nothing.
+func TestClaimOutwaitsADyingHolder(t *testing.T) {
+	private(t)
+	paths := pathsFor(t, "/ws")
+	dying, err := paths.Claim(1)
+	must(t, err)
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: paths.Socket})
+	must(t, err)
+	socket, err := listener.File()
+	must(t, err)
+	go func() {
+		// Die once the claimant's connection is in the backlog.
+		waiting := []unix.PollFd{{Fd: int32(socket.Fd()), Events: unix.POLLIN}}
+		for waiting[0].Revents == 0 {
+			_, _ = unix.Poll(waiting, -1)
+		}
+		socket.Close()
+		listener.Close()
+		dying.Release()
+	}()
+	claim, err := paths.Claim(2)
+	must(t, err)
+	claim.Release()
 }
 
 func TestClaimHoldsAcrossEnvironments(t *testing.T) {
