@@ -32,12 +32,12 @@ var trees = []tree{
 		"fmt.Errorf($FORMAT, $$$ARGS)",
 		"io.ReadFull($R, $BUF)",
 		"defer $M.Unlock()",
-		"$A = append($A, $B)",
+		"$A = append($B, $C)",
 		"func ($R $T) Close() error { $$$ }",
-		"if $ERR == io.EOF { $$$ }",
+		"if errors.Is($ERR, $TARGET) { $$$ }",
 		"sync.Pool{$$$}",
 	}, []string{
-		"$A == $A",
+		"$F($A, $B, $C, $D, $E)",
 		"for $I := range $X { $$$ }",
 	}},
 	{"c", (*lab.Lab).Linux, []string{"mm", "ipc"}, []string{
@@ -48,7 +48,7 @@ var trees = []tree{
 		"spin_lock_irq(&$L);",
 		"$P->vm_flags |= $F",
 	}, []string{
-		"$A ? $B : $B",
+		"$A ? $B : $C",
 		"while ($C) { $$$ }",
 	}},
 	{"python", debian("libpython3.11-stdlib", "usr/lib/python3.11"), []string{"asyncio", "logging", "unittest", "http", "multiprocessing", "xml"}, []string{
@@ -60,7 +60,7 @@ var trees = []tree{
 		"super().__init__($$$)",
 	}, []string{
 		"$A is None",
-		"[$X for $X in $XS if $C]",
+		"[$E for $X in $XS if $C]",
 	}},
 	{"typescript", debian("node-lumino", "usr/share/nodejs/@lumino"), nil, []string{
 		"document.createElement($TAG)",
@@ -93,5 +93,5 @@ var meanings = map[string]string{
 	"$P = kmalloc($SIZE, GFP_KERNEL)": "assignment_expression",
 	"copy_from_user($TO, $FROM, $N)":  "call_expression",
 	"$P->vm_flags |= $F":              "assignment_expression",
-	"$A ? $B : $B":                    "conditional_expression",
+	"$A ? $B : $C":                    "conditional_expression",
 }

@@ -11,8 +11,8 @@ import (
 // find leaves a file's matches in s.matches, in order and each once.
 //
 // Parsing is nearly all of the cost, so it parses as little as it can: each piece
-// without its gaps; if that will not do, the piece entire; and if that will not
-// either, the file.
+// without its gaps; if that will not do, with some or all of them; and if that
+// will not either, the file.
 func (s *searcher) find(p *program, text []byte) {
 	s.matches, s.incomplete = s.matches[:0], false
 	if p.Fault != nil {
@@ -41,29 +41,44 @@ func (s *searcher) findInPieces(p *program, text []byte) bool {
 	if !ok {
 		return false
 	}
-	// Once gaps have hidden a match, they are likely to in the next piece too.
-	hidden, cleared := 0, 0
+	// An attempt with gaps may be wasted, so one is made only while those in this
+	// file have paid off, or if it is cheap.
+	const cheap = 4
+	saved := 0
 	for _, piece := range pieces {
-		if hidden <= cleared && piece.Gaps != nil {
-			if tree := s.parsePiece(p, text, piece); !tree.Nodes[0].Is(syntax.HasError) && !s.excerpt.Hides(tree, p.roots, p.filter) {
-				cleared++
-				s.collectInPiece(p)
-				continue
-			}
-			hidden++
+		size := int(piece.End - piece.Start)
+		if saved < 0 && piece.Kept() > size/cheap {
+			piece.Gaps = nil
 		}
-		if piece.Gaps = nil; !containsItsErrors(s.parsePiece(p, text, piece)) {
+		parsed, ok := s.parsePiece(p, text, piece)
+		if !ok {
 			return false
 		}
+		saved += size - parsed
 		s.collectInPiece(p)
 	}
 	return true
 }
 
-func (s *searcher) parsePiece(p *program, text []byte, piece prune.Piece) *syntax.Tree {
-	s.excerpt.Fill(text, piece)
-	s.reader.parse(p.dialect, s.excerpt.Text)
-	return s.reader.flat()
+// parsePiece parses a piece with as many of its gaps as can be left out, and
+// returns how many bytes that took. It fails if the piece cannot stand alone.
+func (s *searcher) parsePiece(p *program, text []byte, piece prune.Piece) (parsed int, ok bool) {
+	for {
+		s.excerpt.Fill(text, piece)
+		s.reader.parse(p.dialect, s.excerpt.Text)
+		parsed += len(s.excerpt.Text)
+		tree, gaps := s.reader.flat(), len(piece.Gaps)
+		switch {
+		case gaps == 0:
+			return parsed, containsItsErrors(tree)
+		case tree.Nodes[0].Is(syntax.HasError):
+			piece.Gaps = nil
+		default:
+			if piece.Gaps = s.excerpt.Harmless(tree, p.roots, p.filter); len(piece.Gaps) == gaps {
+				return parsed, true
+			}
+		}
+	}
 }
 
 // containsItsErrors reports whether a piece's syntax errors, if any, lie inside

@@ -13,7 +13,7 @@ import (
 )
 
 // maxPrograms is how many compiled searches a worker keeps.
-const maxPrograms = 8
+const maxPrograms = 64
 
 // A searcher runs structural searches. It is not safe for concurrent use.
 type searcher struct {
@@ -135,7 +135,9 @@ func (s *searcher) compile(search structure.Search, path string) *program {
 		form = p.query
 	}
 	if p.Fault == nil {
-		p.Need, p.Names, p.Roots = prune.And(form.Need(), search.Wanted), form.Names(), form.Roots()
+		if p.Names, p.Roots = form.Names(), form.Roots(); !search.Exhaustive {
+			p.Need = prune.And(form.Need(), search.Wanted)
+		}
 		p.filter, p.roots = p.Need.Filter(), rootKinds(p.dialect.Kinds, p.Roots)
 	}
 	return p

@@ -29,6 +29,9 @@ type Search struct {
 	// matches may be left out.
 	Wanted     prune.Need
 	NoCaptures bool
+	// Exhaustive makes the search need nothing, so that it parses all of every
+	// file. That is the reference against which pruning is checked.
+	Exhaustive bool
 }
 
 // A Plan is what compiling a search tells.

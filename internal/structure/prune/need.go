@@ -59,7 +59,7 @@ func Token(id lang.ID, name string) Need {
 	switch {
 	case consistsOf(name, wordBytes):
 		return AnyOf(Literal{Needle: literal.Needle{Text: name, Fold: id == lang.PHP}})
-	case consistsOf(name, "+-*/%&|^!=<>?:.[") && dialectOf(id) != nil:
+	case consistsOf(name, "+-*/%&|^!=<>?:.[(") && dialectOf(id) != nil:
 		return AnyOf(Text(name, false))
 	}
 	return nil

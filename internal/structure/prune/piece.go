@@ -15,10 +15,19 @@ import (
 //
 // Statements parse the same whatever their neighbours, so every match is a node
 // of some piece parsed alone and without its gaps. Only a node that spans a gap
-// looks different there: see [Excerpt.Hides].
+// looks different there: see [Excerpt.Harmless].
 type Piece struct {
 	facts.Span
 	Gaps []facts.Span // whole lines, in order
+}
+
+// Kept returns how many bytes are left without the gaps.
+func (p Piece) Kept() int {
+	kept := p.End - p.Start
+	for _, gap := range p.Gaps {
+		kept -= gap.End - gap.Start
+	}
+	return int(kept)
 }
 
 // Pieces returns the pieces of a file. If ok is false the file must be parsed
@@ -48,11 +57,11 @@ func SelfContained(kind string) bool {
 
 // An Excerpt is the text of a piece without its gaps.
 type Excerpt struct {
+	Piece
 	Text []byte
 
 	file  []byte
-	start uint32
-	seams []seam
+	seams []seam // one for each gap
 }
 
 // A seam is where a gap was: text from at on lies shift further on in the file.
@@ -60,7 +69,7 @@ type seam struct{ at, shift uint32 }
 
 // Fill makes e the excerpt of a piece of file, reusing e's memory.
 func (e *Excerpt) Fill(file []byte, p Piece) {
-	*e = Excerpt{Text: e.Text[:0], file: file, start: p.Start, seams: e.seams[:0]}
+	*e = Excerpt{Piece: p, Text: e.Text[:0], file: file, seams: e.seams[:0]}
 	from := p.Start
 	for _, gap := range p.Gaps {
 		e.Text, from = append(e.Text, file[from:gap.Start]...), gap.End
@@ -71,21 +80,33 @@ func (e *Excerpt) Fill(file []byte, p Piece) {
 
 // Shift returns what to add to an offset in the excerpt to get one in the file.
 func (e *Excerpt) Shift(offset uint32) uint32 {
-	if i := sort.Search(len(e.seams), func(i int) bool { return e.seams[i].at > offset }); i > 0 {
+	if i := e.seamsUpTo(offset); i > 0 {
 		return e.seams[i-1].shift
 	}
-	return e.start
+	return e.Start
 }
 
-// Hides reports whether a gap may hide part of a match from tree, which is the
-// excerpt's: some node of one of the kinds spans a gap and passes the filter.
-func (e *Excerpt) Hides(tree *syntax.Tree, kinds []bool, f *Filter) bool {
-	for i := range tree.Nodes {
-		if n := &tree.Nodes[i]; kinds[n.Kind] && !n.Empty() {
-			if first, last := e.Shift(n.Start), e.Shift(n.End-1); first != last && f.Passes(e.file[n.Start+first:n.End+last]) {
-				return true
-			}
+func (e *Excerpt) seamsUpTo(offset uint32) int {
+	return sort.Search(len(e.seams), func(i int) bool { return e.seams[i].at > offset })
+}
+
+// Harmless returns those gaps that cannot hide part of a match from tree, which
+// is the excerpt's: all but the ones within a node that is of one of the kinds
+// and passes the filter.
+func (e *Excerpt) Harmless(tree *syntax.Tree, kinds []bool, f *Filter) []facts.Span {
+	var harmless []facts.Span
+	done := 0 // gaps
+	for i := int32(0); int(i) < len(tree.Nodes); {
+		n := &tree.Nodes[i]
+		first, end := e.seamsUpTo(n.Start), e.seamsUpTo(max(n.End, 1)-1)
+		switch {
+		case first >= end:
+			i = n.Next
+		case kinds[n.Kind] && f.Passes(e.file[n.Start+e.Shift(n.Start):n.End+e.Shift(n.End-1)]):
+			harmless, done, i = append(harmless, e.Gaps[done:first]...), end, n.Next
+		default:
+			i++
 		}
 	}
-	return false
+	return append(harmless, e.Gaps[done:]...)
 }
