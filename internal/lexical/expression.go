@@ -42,7 +42,7 @@ func (c *Code) receiver(i, depth int) (e Expression, value bool) {
 		switch {
 		case c.is(i, ")") && c.language == lang.Go && c.kind(c.mate(i)-1) == selector: // a type assertion
 			return joined(c.typeFrom(c.mate(i)+1), e), true
-		case c.is(i, ")") && !c.endsOperand(c.mate(i)-1) && c.kind(c.mate(i)-1) != closer: // parentheses around a value
+		case c.is(i, ")") && (c.at(c.mate(i)).startsLine || !c.endsOperand(c.mate(i)-1) && c.kind(c.mate(i)-1) != closer): // parentheses around a value
 			return joined(c.valueFrom(c.mate(i)+1, depth+1), e), true
 		case c.is(i, ")"):
 			kind, i, value = Called, c.previous(i), true

@@ -2,6 +2,7 @@ package grep
 
 import (
 	"bytes"
+	"context"
 	"slices"
 
 	"rts/internal/regex"
@@ -28,11 +29,17 @@ type collector struct {
 	ties  int // matches that start just where the page does
 	found found
 	lines lines
+
+	within []lineRange // what within_symbol allows in the file; sorted and disjoint
 }
 
-// begin starts on a file.
-func (c *collector) begin(path string) {
-	c.path, c.seen, c.found = path, 0, found{matches: c.found.matches[:0]}
+// begin starts on a file, and reports whether it is worth searching.
+func (c *collector) begin(ctx context.Context, reader *workspace.Reader, file workspace.File) (bool, error) {
+	c.path, c.seen, c.found = file.Path, 0, found{matches: c.found.matches[:0]}
+	if c.symbolNames == nil {
+		return true, nil
+	}
+	return c.findWithin(ctx, reader, file)
 }
 
 // setChunk gives the text that the next ranges refer to.
@@ -43,7 +50,9 @@ func (c *collector) setChunk(chunk workspace.Chunk) {
 // add takes the next match, which must not start before the last, and reports
 // whether more are wanted. If the match is listed, amend may add to it.
 func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
-	c.lines.seek(start)
+	if c.lines.seek(start); !c.isWithin(start, end) {
+		return true
+	}
 	line, column := c.lines.number, start-c.lines.start+1
 	if c.seen++; !c.reported(line, column) {
 		if c.found.count++; c.listsMatches() {

@@ -20,8 +20,9 @@ type search struct {
 	snapshot      *workspace.Snapshot
 	scope         workspace.Scope
 	from          methods.Position
-	regex         *regex.Regex // nil if there is no text
-	before, after int          // lines of context
+	regex         *regex.Regex   // nil if there is no text
+	before, after int            // lines of context
+	symbolNames   []methods.Name // the readings of within_symbol, if it is given
 }
 
 // Grep finds text or structure in the snapshot's files.
@@ -48,6 +49,9 @@ func newSearch(snapshot *workspace.Snapshot, p *protocol.GrepParams) (s *search,
 	s = &search{GrepParams: p, snapshot: snapshot}
 	if s.listsMatches() {
 		s.before, s.after = p.ContextLines()
+	}
+	if p.WithinSymbol != "" {
+		s.symbolNames = methods.Readings(p.WithinSymbol)
 	}
 	if p.Text != "" {
 		if s.regex, err = compile(p); err != nil {
@@ -112,7 +116,9 @@ func (s *search) run(
 func (s *search) textFinder(ctx context.Context, reader *workspace.Reader) finder {
 	c := &collector{search: s, matcher: s.regex.Matcher(ctx)}
 	return func(candidate workspace.Candidate) (found, error) {
-		c.begin(candidate.Path)
+		if ok, err := c.begin(ctx, reader, candidate.File); !ok {
+			return found{}, err
+		}
 		for chunk := range reader.Chunks(candidate, max(s.before, s.after)) {
 			if !c.searchChunk(chunk) {
 				break

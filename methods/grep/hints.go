@@ -36,6 +36,8 @@ func (s *search) hints(ctx context.Context, foundSome bool) []string {
 			"It matches in another case (%s). Set case_insensitive."},
 		{s.Word, func(p *protocol.GrepParams) { p.Word = false },
 			"It matches as part of a word (%s). Unset word."},
+		{s.WithinSymbol != "", func(p *protocol.GrepParams) { p.WithinSymbol = "" },
+			"It matches, but not inside a definition of that name (%s). Check within_symbol with find_symbol."},
 	} {
 		if !other.plausible {
 			continue

@@ -35,7 +35,9 @@ func (st *structuralSearch) finder(ctx context.Context, reader *workspace.Reader
 		f.matcher = st.regex.Matcher(ctx)
 	}
 	return func(c workspace.Candidate) (found, error) {
-		f.begin(c.Path)
+		if ok, err := f.begin(ctx, reader, c.File); !ok {
+			return found{}, err
+		}
 		err := f.searchFile(ctx, c.File)
 		return f.end(), err
 	}

@@ -10,8 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
+	"rts/internal/lang"
 	"rts/internal/ngram"
 	"rts/internal/source"
 	"rts/internal/symtab"
@@ -187,6 +189,9 @@ func (r *request) finish(paging *protocol.Paging, scope workspace.Scope, found i
 		if r.snapshot.InScope(f, &scope) {
 			r.unparsed[f.Path] = true
 		}
+	}
+	if scope.Languages == nil {
+		scope.Languages = slices.DeleteFunc(lang.All(), func(id lang.ID) bool { return !id.Parsed() })
 	}
 	skips := r.snapshot.Skipped(scope)
 	skips.Add(r.skips)

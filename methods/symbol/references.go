@@ -99,13 +99,17 @@ func (p *referencePage) explain(s *subject, search *useSearch) {
 	}
 	switch names := s.wantedNames(); {
 	case p.partial:
-	case len(names) == 0 && found:
-		p.hint("No definition of %s was found in the workspace.", protocol.Quote(p.params.Name))
 	case len(names) == 0:
-		if similar := p.suggest(p.params.Name, workspace.Scope{}); len(similar) > 0 {
-			p.hint("No definition has that name. Similar names: %s.", strings.Join(similar, ", "))
+		p.hint("No definition of %s was found in the workspace.", protocol.Quote(p.params.Name))
+		if found {
+			break
 		}
-	case len(names) > 1 && found:
+		if similar := p.suggest(p.params.Name, workspace.Scope{}); len(similar) > 0 {
+			p.hint("Similar names: %s.", strings.Join(similar, ", "))
+		}
+	case !found:
+		p.hint("It is defined, but no use of it was found in code. Grep also searches comments and strings.")
+	case len(names) > 1:
 		p.hint("These are uses of several definitions; to pick one, qualify the name, as in %s.", strings.Join(names, " or "))
 	}
 	if search.elsewhere != "" {
@@ -153,11 +157,13 @@ func (s *subject) wantedNames() (names []string) {
 			continue
 		}
 		name := d.Symbol.QualifiedName()
+		if len(names) > 0 && d.Symbol.Kind() == facts.Method && strings.HasSuffix(name, s.name.Own+"."+s.name.Own) {
+			continue // a constructor is not another thing than its class
+		}
 		if language := d.File.Facts.Language(); name == s.name.Own && (language == lang.Go || language.Syntax().FileIsModule) {
 			name = moduleName(d.File) + "." + name
 		}
-		// A constructor is not another thing than its class.
-		if !slices.Contains(names, name) && !strings.HasSuffix(name, s.name.Own+"."+s.name.Own) {
+		if !slices.Contains(names, name) {
 			if names = append(names, name); len(names) == most {
 				break
 			}

@@ -137,17 +137,18 @@ func (f *File) mayDispatch(members []*definition) bool {
 }
 
 func (f *File) judgeMember(scope []string, site lexical.Site) verdict {
-	if p, ok := f.evaluate(f.module, scope, site.Receiver, 0); ok {
+	// Only in a scripting language can a variable hold a module or a type.
+	ofValue := site.OfValue && (!f.language.Syntax().FileIsModule || f.language == lang.Rust) && f.language != lang.Ruby
+	if p, ok := f.evaluate(f.module, scope, site.Receiver, 0); ok && (p.value || !ofValue) {
 		return f.judgeIn(p)
 	}
-	// Only in a scripting language can a value be a module.
-	ofValue := f.language == lang.Go && site.OfValue || site.OfValue && !f.language.Syntax().FileIsModule || site.OfValue && f.language == lang.Rust
+	ofValue = ofValue || f.language == lang.Go // which reaches a package only through an import
 	switch {
 	case !f.defined:
 		return byName
 	case ofValue && !f.family.member, len(f.family.homes) == 0 && len(f.name.Qualifiers) > 0:
 		return dropped
-	case f.language == lang.Go && !isExported(f.name.Own):
+	case f.language == lang.Go && !isCapitalised(f.name.Own):
 		return f.judgeUnexported()
 	}
 	return byName

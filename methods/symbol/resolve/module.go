@@ -158,7 +158,7 @@ func (r *Resolver) goImportPath(dir string) string {
 	return importPath
 }
 
-func isExported(name string) bool {
+func isCapitalised(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)
 }
@@ -223,7 +223,7 @@ func (r *Resolver) inSubclass(d *definition) bool {
 	}
 	class, ok := d.Parent()
 	if !ok || !class.Kind().IsType() {
-		return true // its head is elsewhere
+		return d.language != lang.CPP // its head is elsewhere; in C++, with the member's declaration
 	}
 	head := r.signature(&definition{Symbol: class, module: d.module})
 	_, rest, _ := bytes.Cut(head, []byte(class.Name()))

@@ -160,18 +160,7 @@ func (f *File) follow(p place, step lexical.Step, definitions []*definition, hop
 		return next, true
 	}
 	if len(definitions) == 0 {
-		// Go by the conventions for naming types and constructors.
-		switch {
-		case p.value, p.from.language == lang.Go:
-			return p, false
-		case step.Kind == lexical.Named:
-			return next, isExported(step.Name) && strings.ToUpper(step.Name) != step.Name || p.imported || !p.from.language.Syntax().FileIsModule && p.from.language.Family() == lang.C || p.from.language == lang.Rust
-		case step.Name == "new" && isExported(last(p.owners)):
-			p.value = true
-			return p, true
-		}
-		next.value = true
-		return next, isExported(step.Name) && p.from.language != lang.CSharp && p.from.language.Family() != lang.C
+		return guess(p, step)
 	}
 	d := definitions[0]
 	switch kind := d.Kind(); {
@@ -186,6 +175,23 @@ func (f *File) follow(p place, step lexical.Step, definitions []*definition, hop
 	declared := lexical.Declared(d.language, f.signatureOf(d), d.NameOffset()-int(d.Signature().Start), d.Kind().Callable())
 	result, ok := f.evaluate(d.module, append(slices.Clip(d.owners), d.Name()), declared, hops+1)
 	return result, ok && (result.value || result.imported)
+}
+
+// guess takes a step to a name whose definition is not at hand, by the conventions for naming types and constructors.
+func guess(p place, step lexical.Step) (place, bool) {
+	next, language := p.member(step.Name), p.from.language
+	typeName := isCapitalised(step.Name) && strings.ToUpper(step.Name) != step.Name
+	switch {
+	case p.value, language == lang.Go:
+		return p, false
+	case step.Name == "new" && isCapitalised(last(p.owners)):
+		p.value = true
+		return p, true
+	case step.Kind == lexical.Named: // where namespaces have a selector of their own, a wrong guess does no harm
+		return next, typeName || p.imported || language == lang.CPP || language == lang.Rust
+	}
+	next.value = true
+	return next, typeName && language != lang.CSharp && language.Family() != lang.C // these capitalise functions too
 }
 
 func (f *File) signatureOf(d *definition) []byte {
