@@ -60,7 +60,7 @@ func definitions(ctx context.Context, c *call, p *protocol.GrepParams) string {
 		return ""
 	}
 	found, _ := client.Call(ctx, c.daemon, protocol.FindSymbol, protocol.FindSymbolParams{
-		Name: name, Scope: p.Scope, Page: protocol.Page{Limit: leadingSymbols},
+		Name: name, NoSuggestions: true, Scope: p.Scope, Page: protocol.Page{Limit: leadingSymbols},
 	})
 	var lines []byte
 	for _, s := range found.Matches {

@@ -44,7 +44,7 @@ func TestCommands(t *testing.T) {
 		{".", "grep --color always Close", 0, "func \x1b[1;31mClose\x1b[0m()"},
 		{".", "grep -v error", 2, "!no flag -v"},
 		{".", "grep --pcre2 error", 2, "!no flag --pcre2"},
-		{".", "grep error out/gen.go", 1, "!.gitignore"},
+		{".", "grep error out/gen.go", 1, "!rts status"},
 		{w.Home, "grep error", 2, "!--workspace"},
 		{w.Home, "grep -l Close ../ws/src", 0, "../ws/src/net/conn.go\n"},
 		{w.Home, "--workspace ../ws grep -l Close src", 0, "src/net/conn.go\n"},
