@@ -78,11 +78,15 @@ func (w *printer) outlined(indent int, s *Symbol) {
 }
 
 func (w *printer) lineRange(indent, start, end int) {
-	lines := strconv.Itoa(start)
-	if end > start {
-		lines += "-" + strconv.Itoa(end)
+	w.out = w.Append(append(w.out, strings.Repeat(" ", indent)...), ColorLine, LineRange(start, end))
+}
+
+// LineRange renders lines as "7-9", or one line as "7".
+func LineRange(start, end int) string {
+	if end <= start {
+		return strconv.Itoa(start)
 	}
-	w.out = w.Append(append(w.out, strings.Repeat(" ", indent)...), ColorLine, lines)
+	return strconv.Itoa(start) + "-" + strconv.Itoa(end)
 }
 
 func (r *ReadResult) print(w *printer) {

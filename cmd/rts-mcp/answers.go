@@ -16,7 +16,7 @@ const (
 	rankedResults  = 30   // the default limit where the best come first
 	surveyedHits   = 2000 // how many files or references are counted, to say where the rest is
 	leadingSymbols = 3    // how many definitions may lead a grep
-	shortBodyLines = 60   // the longest body that find_symbol includes
+	shortBodyLines = 120  // the longest body that find_symbol includes
 
 	// extraPatience is how long a reply waits for a part that it can do without.
 	extraPatience = 250 * time.Millisecond
@@ -68,7 +68,7 @@ func definitions(ctx context.Context, c *call, p *protocol.GrepParams) string {
 		if s.Declaration {
 			verb = "Declared"
 		}
-		line := fmt.Sprintf("%s at %s:%d-%d, %s %s", verb, s.File, s.StartLine, s.EndLine, s.Kind, s.QualifiedName)
+		line := fmt.Sprintf("%s at %s:%s, %s %s", verb, s.File, protocol.LineRange(s.StartLine, s.EndLine), s.Kind, s.QualifiedName)
 		lines = append(protocol.AppendSafe(lines, line), '\n')
 	}
 	if len(found.Matches) > 0 && found.NextCursor != "" {

@@ -13,6 +13,7 @@ import (
 
 func TestCommands(t *testing.T) {
 	w := rtstest.New(t, project())
+	w.Write("../loose/a.txt", "x\n")
 	w.Write(".git/HEAD", "ref: refs/heads/main\n")
 	for _, test := range []struct {
 		dir, args string
@@ -48,6 +49,9 @@ func TestCommands(t *testing.T) {
 		{w.Home, "grep error", 2, "!--workspace"},
 		{w.Home, "grep -l Close ../ws/src", 0, "../ws/src/net/conn.go\n"},
 		{w.Home, "--workspace ../ws grep -l Close src", 0, "src/net/conn.go\n"},
+		{w.Home, "read ../ws/src/main.go:1-1", 0, "package main"},
+		{".", "grep x ../loose/a.txt", 2, "!no repository"},
+		{".", "grpe x", 2, "!`rts grep`"},
 		{".", "socket", 0, w.Run + "/rts/ws-"},
 		{".", "--version", 0, protocol.Release},
 		{".", "completion bash", 0, "complete "},

@@ -37,17 +37,30 @@ func locate(workspace string, paths []string) (p place, err error) {
 	if workspace == "" && len(paths) > 0 {
 		first, missing := resolve(p.cwd, paths[0])
 		if _, inside := p.fromRoot(first); missing == nil && !inside {
-			if info, statErr := os.Stat(first); statErr == nil && !info.IsDir() {
-				first = filepath.Dir(first)
-			}
-			p.root, err = client.RootAbove(first)
+			p.root, err = rootAround(first)
 		}
+	}
+	if err != nil {
+		return p, err
 	}
 	p.here, p.typed = ".", map[string]string{}
 	if here, inside := p.fromRoot(p.cwd); inside {
 		p.here = here
 	}
-	return p, err
+	return p, nil
+}
+
+// rootAround returns the workspace for a path. One file is no reason to index a
+// directory, such as /tmp, that is not a repository.
+func rootAround(name string) (string, error) {
+	if info, err := os.Stat(name); err != nil || info.IsDir() {
+		return client.RootAbove(name)
+	}
+	root, err := client.RootAbove(filepath.Dir(name))
+	if _, missing := os.Lstat(filepath.Join(root, ".git")); err == nil && missing != nil {
+		return "", fmt.Errorf("%s is in no repository; name its workspace with --workspace DIR", name)
+	}
+	return root, err
 }
 
 func resolve(dir, name string) (string, error) {

@@ -97,6 +97,9 @@ func inFlagTerms(sentence string) string {
 		"within_symbol", "--within",
 		"token_budget", "--budget",
 		"calls_only", "--calls",
+		"find_symbol's query", "`rts find -z`",
+		"find_symbol", "`rts find`",
+		"find_files", "`rts files`",
 	).Replace(sentence)
 }
 

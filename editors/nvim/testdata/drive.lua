@@ -52,6 +52,7 @@ expect("<BS><BS><C-q>", "Quickfix()", { "cart.go:4", "sum|of %all.go:3" })
 expect(":cclose<CR>:Rts<CR>Empty(", "Listed()", { "cart.go:7  func Empty() {}" })
 expect("<C-u>func [CE]", "#(Listed() or {})", 2)
 expect("<C-n><CR>", "Cursor() .. vim.fn.mode()", "cart.go:7:1n")
+expect(":Rts<CR>Checkout<CR>", "Cursor() .. vim.fn.mode()", "cart.go:3:6n")
 
 -- Unsaved text is searched until it is dropped, also by a restarted daemon.
 expect("Gofunc Unsaved() {}<Esc>:Rts grep Unsaved<CR>", "Quickfix()", { "cart.go:8" })

@@ -56,6 +56,7 @@ function M.open(to_quickfix)
   vim.wo[list_win].cursorline = true
 
   local items, pattern, cancel = {}, "", function() end
+  local on_answer -- while the list is behind the prompt: what to do once it is not
 
   local function show(result, root, message)
     items = results.items(result, root)
@@ -75,12 +76,16 @@ function M.open(to_quickfix)
       return
     end
     cancel()
-    pattern = typed
+    pattern, on_answer = typed, nil
     if pattern == "" then
       return show({})
     end
+    on_answer = function() end
     cancel = grep.start(directory, pattern, page, function(err, result, root)
       show(result or {}, root, err and err.message or table.concat(result.hints or {}, "\n"))
+      local action = on_answer
+      on_answer = nil
+      action()
     end)
   end
 
@@ -91,17 +96,34 @@ function M.open(to_quickfix)
     pcall(vim.api.nvim_win_close, prompt_win, true)
   end
 
-  -- Insert mode ends, and moves the cursor, only after the mapping returns.
+  -- Insert mode ends late, and moves the cursor as it does: the action must follow that.
   local function close_then(action)
+    if vim.fn.mode() == "i" then
+      vim.api.nvim_create_autocmd("InsertLeave", { once = true, callback = vim.schedule_wrap(action) })
+    else
+      vim.schedule(action)
+    end
     close()
     vim.api.nvim_set_current_win(origin)
-    vim.schedule(action)
   end
 
   local function move(by)
     return function()
       local row = vim.api.nvim_win_get_cursor(list_win)[1]
       vim.api.nvim_win_set_cursor(list_win, { (row + by - 1) % math.max(#items, 1) + 1, 0 })
+    end
+  end
+
+  -- Keys can come faster than change events and answers.
+  local function open_selected()
+    search()
+    local item = items[vim.api.nvim_win_get_cursor(list_win)[1]]
+    if on_answer then
+      on_answer = open_selected
+    elseif item then
+      close_then(function()
+        results.jump(item)
+      end)
     end
   end
 
@@ -112,15 +134,9 @@ function M.open(to_quickfix)
     ["<Up>"] = move(-1),
     ["<Esc>"] = close,
     ["<C-c>"] = close,
-    ["<CR>"] = function()
-      local item = items[vim.api.nvim_win_get_cursor(list_win)[1]]
-      if item then
-        close_then(function()
-          results.jump(item)
-        end)
-      end
-    end,
+    ["<CR>"] = open_selected,
     ["<C-q>"] = function()
+      search()
       if pattern ~= "" then
         close_then(function()
           to_quickfix(pattern)
