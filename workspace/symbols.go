@@ -90,6 +90,14 @@ func (c UseCounts) Files(use symtab.Use) (files int) {
 	return files
 }
 
+// Definitions returns about how many definitions have a name.
+func (c UseCounts) Definitions(name string) (count int) {
+	for _, table := range c {
+		count += table.Count(name)
+	}
+	return count
+}
+
 // Unparsed returns a view with only the files that are outside the symbol index,
 // or nil if there are none. It is for listing them, lasts as long as s, and is not
 // to be released.

@@ -74,8 +74,10 @@ func TestFiltersAdmitEveryMatch(t *testing.T) {
 				Name([]byte) (int, bool)
 				Filter() Filter
 			}{NewQuery(typed), NewNear(typed), glob} {
-				if cost, ok := pattern.Name([]byte(name)); ok && (cost < len(name) || !pattern.Filter().admits(name)) {
-					t.Fatalf("%T matches %q at cost %d, but its filter is %+v", pattern, name, cost, pattern.Filter())
+				cost, ok := pattern.Name([]byte(name))
+				filter := pattern.Filter()
+				if filter.Limit(cost); ok && !filter.admits(name) {
+					t.Fatalf("%T matches %q at cost %d, but its filter is %+v", pattern, name, cost, filter)
 				}
 			}
 			if _, ok := glob.Name([]byte(name)); ok != oracle.MatchString(name) {

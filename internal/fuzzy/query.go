@@ -40,6 +40,7 @@ func (q *Query) Filter() Filter {
 	return Filter{
 		MinLength: len(q.letters), MaxLength: unlimited,
 		Required: Traits{letters: q.traits.letters}, IfLong: Traits{pairs: q.traits.pairs}, Long: q.long(),
+		surcharge: costWordJump + costOtherCase,
 	}
 }
 

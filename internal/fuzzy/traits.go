@@ -62,6 +62,13 @@ type Filter struct {
 	Spare                int    // how many of the required traits a name may lack; at most MaxSpare
 	IfLong               Traits // also required, all of them, of a name longer than Long
 	Long                 int
+
+	surcharge int // the least that a name without the IfLong traits costs beyond its length
+}
+
+// Limit narrows the filter to the names that could match at no more than a cost.
+func (f *Filter) Limit(cost int) {
+	f.MaxLength, f.Long = min(f.MaxLength, cost), min(f.Long, cost-f.surcharge)
 }
 
 // MaxSpare bounds Filter.Spare.

@@ -40,6 +40,18 @@ func (f File) Is(flag Flags) bool {
 // Len returns the number of the file's symbols.
 func (f File) Len() int { return int(f.end - f.first) }
 
+// Count returns the number of the file's symbols that are of one of the kinds.
+func (f File) Count(kinds []facts.Kind) (count int) {
+	var wanted uint64
+	for _, kind := range kinds {
+		wanted |= 1 << kind
+	}
+	for i := f.first; i < f.end; i++ {
+		count += int(wanted >> (f.table.columns[colKind].at(int(i)) >> 1) & 1)
+	}
+	return count
+}
+
 // Symbols yields the file's symbols in source order, each parent before its children.
 func (f File) Symbols() iter.Seq[Symbol] {
 	return func(yield func(Symbol) bool) {

@@ -106,7 +106,7 @@ func (n Name) Symbols() iter.Seq[Symbol] {
 }
 
 // Names yields, in byte order, every name that passes the filter, and perhaps some very long ones that do not.
-// The caller may lower filter.MaxLength while it iterates.
+// The caller may call filter.Limit while it iterates.
 func (t *Table) Names(filter *fuzzy.Filter) iter.Seq[Name] {
 	return func(yield func(Name) bool) {
 		required, extra := t.bitmaps(filter.Required), t.bitmaps(filter.IfLong)

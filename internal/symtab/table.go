@@ -129,6 +129,16 @@ func (t *Table) File(number int) File {
 	return File{t, int32(number), int32(first), int32(end)}
 }
 
+// Count returns the number of symbols with exactly this name.
+func (t *Table) Count(name string) int {
+	index, ok := t.findName(name)
+	if !ok {
+		return 0
+	}
+	lo, hi := t.columns[colNameSymbols].run(index)
+	return hi - lo
+}
+
 // Named yields the symbols with exactly this name, by file and then in source order.
 func (t *Table) Named(name string) iter.Seq[Symbol] {
 	return func(yield func(Symbol) bool) {

@@ -88,21 +88,43 @@ func (r *request) mapDirectory(dir string, room int) (result protocol.OutlineRes
 }
 
 // rankByUse returns the count files whose definitions are most used, each with its perFile most used.
+// A quick first round picks the files and definitions that the second weighs with more care.
 func (r *request) rankByUse(files []workspace.Parsed, count, perFile int) ([]ranked[mapped], error) {
 	uses := r.snapshot.UseCounts(files)
 	share := max(maxMapSymbols/max(len(files), 1), fewestPerFile)
-	list := newShortlist[mapped](min(count, len(files)+1))
-	_, err := methods.Scan(r.ctx, r.snapshot, slices.Values(files),
-		func(context.Context, *workspace.Reader) func(workspace.Parsed) (mapped, error) {
-			return func(f workspace.Parsed) (mapped, error) { return mapped{f, mostUsed(uses, f, share, perFile)}, nil }
+	count = min(count, len(files)+1)
+	shortlisted, err := bestFiles(r, files, 2*count, func(f workspace.Parsed) mapped {
+		return mapped{f, mostUsed(uses, f, share, 2*perFile)}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return bestFiles(r, shortlisted, count, func(m ranked[mapped]) mapped {
+		list, module := newShortlist[symtab.Symbol](perFile), moduleName(m.value.file)
+		for _, s := range m.value.top {
+			if s.cost < 0 {
+				s.cost = mapCost(s.value) - usage(uses, module, s.value, uses.Definitions(s.value.Name()))
+			}
+			list.offer(s.rank, s.value)
+		}
+		return mapped{m.value.file, list.best()}
+	})
+}
+
+// bestFiles weighs items on all cores, and returns the count best.
+func bestFiles[T any](r *request, items []T, count int, weigh func(T) mapped) ([]ranked[mapped], error) {
+	list := newShortlist[mapped](count)
+	_, err := methods.Scan(r.ctx, r.snapshot, slices.Values(items),
+		func(context.Context, *workspace.Reader) func(T) (mapped, error) {
+			return func(item T) (mapped, error) { return weigh(item), nil }
 		},
-		func(f workspace.Parsed, m mapped) bool {
+		func(_ T, m mapped) bool {
 			// The best few definitions stand for the file, so that it does not lead by its size alone.
-			cost := fewestPerFile * fileCost(f)
+			cost := fileCost(m.file)
 			for _, s := range m.top[:min(len(m.top), fewestPerFile)] {
 				cost += min(s.cost, 0)
 			}
-			list.offer(rank{cost: cost, path: f.Path}, m)
+			list.offer(rank{cost: cost, path: m.file.Path}, m)
 			return true
 		})
 	return list.best(), err
@@ -112,13 +134,12 @@ func (r *request) rankByUse(files []workspace.Parsed, count, perFile int) ([]ran
 func mostUsed(uses workspace.UseCounts, f workspace.Parsed, share, count int) []ranked[symtab.Symbol] {
 	const farthest = 4096 // a file with more definitions is a table of them
 	list := newShortlist[symtab.Symbol](count)
-	module, ordinal := moduleName(f), 0
+	module, ordinal, last := moduleName(f), 0, min(farthest, 16*share)
 	for s := range f.Facts.Symbols() {
-		if ordinal++; ordinal > min(farthest, 16*share) {
+		if ordinal++; ordinal > last {
 			break
 		}
-		kind := s.Kind()
-		cost := kindCost(kind) / 2
+		kind, cost := s.Kind(), mapCost(s)
 		parent, nested := s.Parent()
 		switch {
 		case kind == facts.Field || kind == facts.EnumMember || nested && parent.Kind().Callable() || s.Declaration() && kind.IsType():
@@ -128,24 +149,28 @@ func mostUsed(uses workspace.UseCounts, f workspace.Parsed, share, count int) []
 			cost += costLocal
 		case kind != facts.Heading && share > 0:
 			share--
-			cost -= usage(uses, module, s)
+			cost -= usage(uses, module, s, 1)
 		}
 		list.offer(rank{cost: cost, ordinal: ordinal}, s)
 	}
 	return list.best()
 }
 
-// usage weighs how much a definition is used. A bare name may be anyone's, so it counts for less than one that names the
-// module, and for less still if it is short or a member's.
-func usage(uses workspace.UseCounts, module string, s symtab.Symbol) int {
+func mapCost(s symtab.Symbol) int { return kindCost(s.Kind()) / 4 }
+
+// usage weighs how much a definition is used. A use that names the module counts most. Bare uses are shared, more than
+// in proportion, among the name's definitions, and count for less if the name is short or a member's.
+func usage(uses workspace.UseCounts, module string, s symtab.Symbol, definitions int) int {
 	const distinctive = 6
 	name := s.Name()
-	bare := doublings(uses.Files(symtab.UseOf("", name)))
-	if bare == 0 {
+	files := uses.Files(symtab.UseOf("", name))
+	if files == 0 {
 		return 0
 	}
+	others := max(definitions-1, 1) // one of them may be a prototype
+	bare := doublings(files / (others * others))
 	if s.Kind() != facts.Method && len(name) >= distinctive {
-		bare *= 2
+		bare *= 3
 	}
-	return bare + 4*doublings(uses.Files(symtab.UseOf(module, name)))
+	return bare + 5*doublings(uses.Files(symtab.UseOf(module, name)))
 }

@@ -76,8 +76,10 @@ func (r *request) suggest(typed string, scope workspace.Scope) (names []string) 
 		return nil
 	}
 	own := methods.Readings(typed)[0].Own
-	if m.scanNames(tables, fuzzy.NewNear(own), methods.Name{}); len(m.list.results) == 0 {
-		m.scanNames(tables, fuzzy.NewQuery(own), methods.Name{})
+	for _, pattern := range [...]namePattern{fuzzy.NewNear(own), fuzzy.NewQuery(own)} {
+		if m.scanNames(tables, pattern, methods.Name{}) != nil || len(m.list.results) > 0 {
+			break
+		}
 	}
 	all, _ := m.results()
 	for _, d := range all {

@@ -3,6 +3,7 @@ package symbol
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,7 +132,23 @@ func (r *request) subjectNamed(text string) (*subject, error) {
 		name := readings[i]
 		s := newSubject(tables, name, name.Qualifies)
 		if i == 0 || len(s.wantedNames()) > 0 {
+			if strings.Contains(text, "/") {
+				s.preferWholePath()
+			}
 			return s, err
+		}
+	}
+}
+
+// preferWholePath lets qualifiers that spell a path from the root rule out other paths that merely end alike.
+func (s *subject) preferWholePath() {
+	whole := func(d resolve.Definition) bool {
+		spells := func(module []string) bool { return slices.Equal(append(module, methods.Owners(d.Symbol)...), s.name.Qualifiers) }
+		return d.Wanted && (spells(methods.SplitPath(path.Dir(d.File.Path))) || spells(methods.ModulePath(d.File.Path)))
+	}
+	if slices.ContainsFunc(s.definitions, whole) {
+		for i, d := range s.definitions {
+			s.definitions[i].Wanted = whole(d)
 		}
 	}
 }
