@@ -4,7 +4,7 @@
 // A segment file is, in the machine's byte order:
 //
 //	magic     8 bytes
-//	checksum  uint64, XXH3 of all that follows
+//	checksum  uint64, XXH3 of all that follows, seeded by the file's name
 //	version   uint64, the caller's format
 //	count     uint64
 //	lengths   count × uint64
@@ -59,7 +59,7 @@ type Segment struct {
 // reference. If they cannot be stored it returns the cause and, all the same,
 // a segment that holds them in memory.
 func Write(dir, name string, version uint64, sections ...[]byte) (*Segment, error) {
-	pieces := frame(version, sections)
+	pieces := frame(name, version, sections)
 	err := store(dir, name, pieces)
 	if err == nil {
 		var s *Segment
@@ -69,18 +69,18 @@ func Write(dir, name string, version uint64, sections ...[]byte) (*Segment, erro
 	}
 	s := &Segment{data: bytes.Join(pieces, nil)}
 	s.refs.Store(1)
-	return s, errors.Join(err, s.parse(version))
+	return s, errors.Join(err, s.parse(name, version))
 }
 
 // frame returns the pieces that make up a segment file.
-func frame(version uint64, sections [][]byte) [][]byte {
+func frame(name string, version uint64, sections [][]byte) [][]byte {
 	header := []uint64{magicWord: magic, versionWord: version, countWord: uint64(len(sections))}
 	pieces := [][]byte{nil}
 	for _, section := range sections {
 		header = append(header, uint64(len(section)))
 		pieces = append(pieces, section, make([]byte, -len(section)&7))
 	}
-	hash := xxh3.New()
+	hash := xxh3.NewSeed(xxh3.HashString(name))
 	pieces[0] = Bytes(header[versionWord:])
 	for _, piece := range pieces {
 		_, _ = hash.Write(piece) // a hash cannot fail
@@ -133,7 +133,7 @@ func Open(dir, name string, version uint64) (*Segment, error) {
 		s.data, err = unix.Mmap(int(f.Fd()), 0, int(s.stat.Size), unix.PROT_READ, unix.MAP_SHARED)
 	}
 	if err == nil {
-		err = s.parse(version)
+		err = s.parse(name, version)
 	}
 	if err != nil {
 		s.Release()
@@ -142,11 +142,11 @@ func Open(dir, name string, version uint64) (*Segment, error) {
 	return s, nil
 }
 
-func (s *Segment) parse(version uint64) error {
+func (s *Segment) parse(name string, version uint64) error {
 	words := Slice[uint64](s.data)
 	if len(words) < headerWords || words[magicWord] != magic || words[versionWord] != version ||
 		words[countWord] > uint64(len(words)-headerWords) ||
-		words[checksumWord] != xxh3.Hash(s.data[8*versionWord:]) {
+		words[checksumWord] != xxh3.HashSeed(s.data[8*versionWord:], xxh3.HashString(name)) {
 		return ErrInvalid
 	}
 	lengths := words[headerWords:][:words[countWord]]

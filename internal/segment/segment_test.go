@@ -19,7 +19,7 @@ func TestOnlyAnUndamagedSegmentOpens(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "s")
 	rapid.Check(t, func(t *rapid.T) {
-		sections := rapid.SliceOfN(rapid.SliceOfN(rapid.Byte(), 0, 20), 0, 4).Draw(t, "sections")
+		sections := rapid.SliceOfN(rapid.SliceOfN(rapid.Byte(), 0, 2000), 0, 4).Draw(t, "sections")
 		s, err := Write(dir, "s", 7, sections...)
 		if err != nil {
 			t.Fatal(err)
@@ -32,6 +32,12 @@ func TestOnlyAnUndamagedSegmentOpens(t *testing.T) {
 			t.Fatalf("another version: %v", err)
 		}
 		data := bytes.Clone(s.data)
+		if err := os.WriteFile(path+"2", data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Open(dir, "s2", 7); !errors.Is(err, ErrInvalid) {
+			t.Fatalf("under another name: %v", err)
+		}
 		at := rapid.IntRange(0, len(data)-1).Draw(t, "at")
 		truncate := rapid.Bool().Draw(t, "truncate")
 		if data[at] ^= rapid.ByteMin(1).Draw(t, "flip"); truncate {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"go/build"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"rts/internal/rtstest"
 	"rts/protocol"
 	"rts/workspace"
 )
@@ -136,5 +138,22 @@ func TestGlobs(t *testing.T) {
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, want %s", globs, got, want)
 		}
+	}
+}
+
+// BenchmarkGrep searches Go's own source, from the request to its encoded reply.
+func BenchmarkGrep(b *testing.B) {
+	w := open(b, filepath.Join(build.Default.GOROOT, "src"), b.TempDir())
+	defer w.Close()
+	rtstest.Await(b, "the text index", func() bool { return textReady(b, w) })
+	for _, text := range []string{"ReadAtLeast", "out of memory", "Errorf", "return"} {
+		b.Run(text, func(b *testing.B) {
+			p := protocol.GrepParams{Text: text, Page: protocol.Page{Limit: protocol.MaxLimit}}
+			var reply []byte
+			for b.Loop() {
+				reply, _ = protocol.Grep.AppendReply(reply[:0], []byte("1"), &p, page(b, w, p))
+			}
+			b.SetBytes(int64(len(reply)))
+		})
 	}
 }
