@@ -163,14 +163,6 @@ func (r *reducer) name(span facts.Span) {
 	}
 }
 
-// body writes the braces that open at token brace, and lets fill write what stands between them.
-func (r *reducer) body(brace int, fill func(i, end int)) {
-	last := r.next(brace) - 1
-	r.put("{", r.tokens[brace].Start)
-	fill(brace+1, last)
-	r.put("}", r.tokens[last].Start)
-}
-
 // typeDefinition reduces the struct, class, union or enum whose body opens at token brace, if the parts so far are the head of one.
 func (r *reducer) typeDefinition(st *statement, brace int) bool {
 	key := r.typeKey()

@@ -74,6 +74,14 @@ func (s *Skeleton) keep(i int) {
 	}
 }
 
+// body writes the braces that open at token brace, and lets fill write what stands between them.
+func (s *Skeleton) body(brace int, fill func(i, end int)) {
+	last := s.next(brace) - 1
+	s.put("{", s.tokens[brace].Start)
+	fill(brace+1, last)
+	s.put("}", s.tokens[last].Start)
+}
+
 // gapBefore returns the white space, comments and directives before token i.
 func (s *Skeleton) gapBefore(i int) []byte {
 	if i <= 0 || i >= len(s.tokens) {

@@ -30,4 +30,4 @@
 (var_spec (identifier) @name) @variable
 
 ; Anonymous types in these places have no members worth a name.
-[(expression_list) (parameter_list) (type_parameter_list)] @local
+[(parameter_list) (type_parameter_list)] @local
