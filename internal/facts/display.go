@@ -30,7 +30,7 @@ func DocText(text []byte, span Span) string {
 	marker := "" // the bytes that may open each line
 	switch unprefixed := strings.TrimLeft(raw, "rRuU"); {
 	case strings.HasPrefix(raw, "/*"):
-		raw, marker = strings.TrimSuffix(strings.TrimLeft(raw[1:], "*!<"), "*/"), "*"
+		raw, marker = strings.TrimLeft(strings.TrimSuffix(raw[1:], "*/"), "*!<"), "*"
 	case strings.HasPrefix(raw, "//"):
 		marker = "/!"
 	case strings.HasPrefix(raw, "--[["):

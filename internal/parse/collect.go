@@ -13,13 +13,14 @@ type collector struct {
 	grammar *grammar
 	text    []byte
 
-	marks   []mark
-	macros  []skeleton.Macro
-	leaders []leader
-	regions []region
-	reparse []facts.Span
-	imports []facts.Import
-	pkg     string
+	marks    []mark
+	macros   []skeleton.Macro
+	leaders  []leader
+	regions  []region
+	reparse  []facts.Span
+	repaired []uint32 // where each piece starts that parsed cleanly on its own, in order
+	imports  []facts.Import
+	pkg      string
 
 	comments []facts.Span // in order, once file has begun
 	lines    []uint32     // where each line starts, likewise

@@ -13,6 +13,7 @@ func (c *collector) definitions() []facts.Definition {
 	c.dropRivals()
 	for i := range c.marks {
 		if m := &c.marks[i]; m.kind != 0 {
+			c.endBeforeRepair(m)
 			c.attachLeaders(m)
 		}
 	}
@@ -101,7 +102,7 @@ func (c *collector) hoistAttributes() {
 	var open []*mark
 	for i := range c.marks {
 		m := &c.marks[i]
-		for len(open) > 0 && open[len(open)-1].whole.End <= m.whole.Start {
+		for len(open) > 0 && open[len(open)-1].whole.End < m.whole.End {
 			open = open[:len(open)-1]
 		}
 		if n := len(open); m.role == roleAttribute && n >= 2 && open[n-1].kind.Callable() && open[n-2].kind.IsType() {

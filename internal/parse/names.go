@@ -81,11 +81,12 @@ func dotted(raw []byte) string {
 	const longest = 512 // bytes; many definitions may share one owner
 	var out []byte
 	depth := 0
+	tuple := bytes.ContainsAny(raw, ", ") // otherwise parentheses only group
 	for i := 0; i < len(raw) && len(out) < longest; i++ {
 		switch c := raw[i]; {
-		case c == '<' || c == '[' || c == '(':
+		case c == '<' || c == '[' || c == '(' && tuple:
 			depth++
-		case c == '>' && (i == 0 || raw[i-1] != '-') || c == ']' || c == ')':
+		case c == '>' && (i == 0 || raw[i-1] != '-') || c == ']' || c == ')' && tuple:
 			depth--
 		case isWordByte(c):
 			start := i

@@ -6,7 +6,11 @@ package parse
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"syscall"
+	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -36,22 +40,6 @@ func (p *Parser) Close() {
 		q.compiled.Close()
 	}
 	p.parser.Close()
-}
-
-// Grammar returns the grammar for a file of a language, or nil if the language is not parsed.
-// The path matters only to choose between TypeScript and TSX.
-func Grammar(id lang.ID, path string) *sitter.Language {
-	if g := grammarOf(id, path); g != nil {
-		return g.language()
-	}
-	return nil
-}
-
-// Tree parses text as it is. The caller must close the tree.
-func (p *Parser) Tree(language *sitter.Language, text []byte) (*sitter.Tree, error) {
-	p.parser.Reset()
-	p.parser.SetLanguage(language)
-	return p.parser.ParseCtx(context.Background(), nil, text)
 }
 
 // Facts returns the definitions, imports and prose of a file. Syntax errors are not an error: the result holds what
@@ -122,8 +110,10 @@ func (p *Parser) collect(q *query, input []byte, locate func(facts.Span) facts.S
 	if len(input) == 0 {
 		return nil, nil
 	}
-	tree, err := p.Tree(q.language, input)
-	if err != nil {
+	tree, err := p.tree(q.language, input)
+	if errors.Is(err, sitter.ErrOperationLimit) {
+		return []facts.Span{{End: uint32(len(input))}}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	defer tree.Close()
@@ -140,4 +130,31 @@ func (p *Parser) collect(q *query, input []byte, locate func(facts.Span) facts.S
 		}
 	})
 	return damaged, nil
+}
+
+// tree parses input, which is not empty. It gives up with sitter.ErrOperationLimit where error recovery goes round in circles,
+// as it does on Swift's "f({e=". It counts processor time, so that a busy machine does not change the result.
+func (p *Parser) tree(language *sitter.Language, input []byte) (*sitter.Tree, error) {
+	const checkEvery = 100 * time.Millisecond
+	budget := 300*time.Millisecond + time.Duration(len(input))*10*time.Microsecond
+	if input[len(input)-1] != '\n' { // several grammars need a line to end
+		input = append(slices.Clip(input), '\n')
+	}
+	p.parser.SetOperationLimit(int(checkEvery.Microseconds()))
+	p.parser.SetLanguage(language)
+	p.parser.Reset()
+	tree, err := p.parser.ParseCtx(context.Background(), nil, input)
+	if !errors.Is(err, sitter.ErrOperationLimit) {
+		return tree, err
+	}
+	for start := processorTime(); errors.Is(err, sitter.ErrOperationLimit) && processorTime()-start < budget; {
+		tree, err = p.parser.ParseCtx(context.Background(), nil, input) // resumes
+	}
+	return tree, err
+}
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only on bad arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"slices"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -58,11 +59,24 @@ func (p *Parser) repairPiece(q *query, piece []byte, offset uint32, tried bool) 
 			continue
 		}
 		damaged, err := p.collect(q, piece, shiftBy(offset), true)
-		if err != nil || len(damaged) == 0 {
+		if err != nil {
 			return err
+		}
+		if len(damaged) == 0 {
+			p.collector.repaired = append(p.collector.repaired, offset)
+			break
 		}
 	}
 	return nil
+}
+
+// endBeforeRepair cuts short a function from a damaged parse that runs on into a piece that parses cleanly on its own.
+func (c *collector) endBeforeRepair(m *mark) {
+	i, _ := slices.BinarySearch(c.repaired, m.name.End)
+	if m.kind.Callable() && i < len(c.repaired) && c.repaired[i] < m.whole.End {
+		m.whole = trimBlank(facts.Span{Start: m.whole.Start, End: c.repaired[i]}, c.text)
+		m.signature.End = min(m.signature.End, m.whole.End)
+	}
 }
 
 // pieceEnd returns the start of the next unindented line that follows an empty line or a closing brace, and begins something new.

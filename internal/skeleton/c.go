@@ -45,7 +45,9 @@ type statement struct {
 	class []byte // the name of the enclosing class
 
 	typedef, extern, static, friend, constant, template bool
-	typeWritten                                         bool // a struct, union or enum with its body is already in the skeleton
+
+	typeWritten bool // a struct, union or enum with its body is already in the skeleton
+	tagged      bool // that type has a name
 }
 
 func (r *reducer) block(i, end int, class []byte) {
@@ -151,10 +153,12 @@ func (r *reducer) using(i, semicolon int) {
 	imp := facts.Import{Span: r.span(i, semicolon)}
 	if r.is(i+1, "namespace") {
 		imp.Path, imp.Name = string(r.span(i+2, semicolon-1).In(r.source)), "*"
-	} else {
+	} else if semicolon > i+3 {
 		imp.Path, imp.Name = string(r.span(i+1, semicolon-3).In(r.source)), string(r.text(semicolon-1))
 	}
-	r.Imports = append(r.Imports, imp)
+	if imp.Path != "" {
+		r.Imports = append(r.Imports, imp)
+	}
 }
 
 func (r *reducer) name(span facts.Span) {
@@ -184,7 +188,7 @@ func (r *reducer) typeDefinition(st *statement, brace int) bool {
 			r.block(i, end, r.source[name.Start:name.End])
 		}
 	})
-	st.typeWritten = true
+	st.typeWritten, st.tagged = true, !name.Empty()
 	r.parts = append(r.parts[:0], part{class: primitive})
 	return true
 }
@@ -215,8 +219,8 @@ func (r *reducer) otherBlock(st *statement, brace int) bool {
 	if st.typeWritten {
 		return false
 	}
-	d := r.declarator(st, r.parts, true)
-	if !d.function {
+	d := r.declarator(st, r.head(), true)
+	if !d.function || d.name.Empty() {
 		r.parts = append(r.parts, part{class: initialiser})
 		after := r.kind(r.next(brace))
 		return after == word || after == '}' || d.name.Empty()
@@ -231,7 +235,8 @@ func (r *reducer) otherBlock(st *statement, brace int) bool {
 // localTypes reduces the named types and the aliases that are defined in a function's body.
 func (r *reducer) localTypes(i, end int) {
 	for ; i < end && r.depth < maxDepth; i++ {
-		first, stop := i, i
+		first := i
+		var stop int
 		switch before := r.kind(i - 1); {
 		case r.kind(i) == '{' && before == word && r.kind(i-2) == word && r.classify(i-2) == typeKey:
 			first, stop = i-2, r.next(i)

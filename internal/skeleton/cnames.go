@@ -18,8 +18,7 @@ type declarator struct {
 
 // typeKey returns the index of the struct, class, union or enum keyword if the parts so far can be the head of a type's definition, or -1.
 func (r *reducer) typeKey() int {
-	const longestHead = 16 // parts
-	for i := len(r.parts) - 1; i >= max(len(r.parts)-longestHead, 0); i-- {
+	for i := len(r.parts) - 1; i >= len(r.parts)-len(r.head()); i-- {
 		switch p := r.parts[i]; {
 		case p.class == typeKey:
 			if i > 0 && r.parts[i-1].class == typeKey { // enum class
@@ -212,8 +211,8 @@ func (r *reducer) variable(st *statement, parts []part) facts.Span {
 		}
 		typed = typed || p.class == primitive || p.class == plainName || p.class == pointer
 	}
-	if st.typeWritten && !st.typedef && best.class == hiddenName {
-		return facts.Span{} // struct a { … } __aligned;
+	if st.typeWritten && !st.typedef && (best.class == hiddenName || best.class == upperName && st.tagged && len(parts) == 2) {
+		return facts.Span{} // struct a { … } PACKED;
 	}
 	return best.name
 }

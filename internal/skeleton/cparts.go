@@ -205,7 +205,7 @@ func (r *reducer) qualifiedName(i, end int) (part, int) {
 
 // anglesEnd returns the token after the template arguments that open at token i, or i if none do.
 func (r *reducer) anglesEnd(i, end int) int {
-	const longest = 4096 // parts; without a bound, a run of comparisons would take quadratic time
+	const longest = 1024 // parts; without a bound, a run of comparisons would take quadratic time
 	if !r.cpp || r.kind(i) != '<' {
 		return i
 	}
@@ -257,7 +257,7 @@ func (r *reducer) afterColon(i, end int) int {
 	if r.typeKey() >= 0 {
 		return r.headEnd(i, end)
 	}
-	if !r.cpp || !hasClass(r.parts, parentheses) {
+	if !r.cpp || !hasClass(r.head(), parentheses) {
 		return r.expressionEnd(i, end)
 	}
 	for i = r.headEnd(i, end); i < end && r.kind(i) == '{' && (r.kind(i-1) == word || r.kind(i-1) == '>'); {
@@ -283,6 +283,12 @@ func (r *reducer) oldStyleParameters(i, end int) int {
 		return brace
 	}
 	return i
+}
+
+// head returns as many of the latest parts as the head of a function or type can have. The bound keeps a long statement linear.
+func (r *reducer) head() []part {
+	const longest = 64
+	return r.parts[max(len(r.parts)-longest, 0):]
 }
 
 func hasClass(parts []part, c class) bool {

@@ -17,6 +17,7 @@
   (named_imports (import_specifier name: (_) @member alias: (_)? @alias))
 ]) source: (_) @path) @import
 (export_statement (export_clause (export_specifier name: (_) @member alias: (_)? @alias)) source: (_) @path) @import
+(export_statement (namespace_export (_) @alias) source: (_) @path) @import
 (export_statement "*" @member.all source: (_) @path) @import
 ((variable_declarator
    name: [

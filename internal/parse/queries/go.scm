@@ -14,6 +14,8 @@
 (type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @struct
 (type_spec name: (_) @name type: (interface_type "{" @body)) @interface
 (type_spec name: (_) @name) @type
+(type_alias name: (_) @name type: (struct_type (field_declaration_list) @body)) @struct
+(type_alias name: (_) @name type: (interface_type "{" @body)) @interface
 (type_alias name: (_) @name) @type
 
 (method_elem name: (_) @name) @method @declaration
@@ -30,4 +32,4 @@
 (var_spec (identifier) @name) @variable
 
 ; Anonymous types in these places have no members worth a name.
-[(parameter_list) (type_parameter_list)] @local
+[(parameter_list) (type_parameter_list) (type_elem)] @local

@@ -22,4 +22,5 @@
 
 (class_parameter (binding_pattern_kind) (simple_identifier) @name) @field
 (property_declaration (modifiers (property_modifier)) (variable_declaration (simple_identifier) @name)) @constant
+(property_declaration [(user_type) (nullable_type)] @owner . (variable_declaration (simple_identifier) @name)) @variable
 (property_declaration (variable_declaration (simple_identifier) @name)) @variable

@@ -22,6 +22,9 @@
 (method_declaration name: (_) @name body: (_) @body) @method
 (method_declaration name: (_) @name !body) @method @declaration
 
+; The grammar predates property hooks, and may take a $this in one for the property.
+((property_element (variable_name (name) @name)) @ignored
+ (#match? @name "^this$"))
 (property_declaration (property_element (variable_name (name) @name))) @field
 (property_promotion_parameter name: (variable_name (name) @name)) @field @attribute
 (const_declaration (const_element . (name) @name)) @constant
