@@ -109,11 +109,19 @@ func isAccessLabel(text []byte) bool {
 	return false
 }
 
-// standsAlone reports whether the parts so far are a macro without a semicolon, which a blank line sets off from token i.
+// standsAlone reports whether the parts so far are macros without a semicolon, which a blank line sets off from token i.
 func (r *reducer) standsAlone(i int) bool {
-	n := len(r.parts)
-	isMacro := n == 1 && r.parts[0].class.macroLike() || n == 2 && r.parts[0].class.isName() && r.parts[1].class == parentheses
-	return isMacro && r.kind(i) == word && bytes.Contains(r.gapBefore(i), []byte("\n\n"))
+	if len(r.parts) == 0 || r.kind(i) != word || !bytes.Contains(r.gapBefore(i), []byte("\n\n")) {
+		return false
+	}
+	parts := r.head()
+	for j, p := range parts {
+		called := j+1 < len(parts) && parts[j+1].class == parentheses
+		if p.class != parentheses && !p.class.macroLike() && (p.class != plainName || !called) {
+			return false
+		}
+	}
+	return true
 }
 
 // keywordStatement reduces a C++ namespace or using at token i and returns the token after it, or i if there is neither.
@@ -237,15 +245,15 @@ func (r *reducer) localTypes(i, end int) {
 	for ; i < end && r.depth < maxDepth; i++ {
 		first := i
 		var stop int
-		switch before := r.kind(i - 1); {
-		case r.kind(i) == '{' && before == word && r.kind(i-2) == word && r.classify(i-2) == typeKey:
+		switch {
+		case r.kind(i) == '{' && r.kind(i-1) == word && r.kind(i-2) == word && r.classify(i-2) == typeKey:
 			first, stop = i-2, r.next(i)
 			if r.is(first-1, "enum") {
 				first--
 			}
-		case (before == ';' || before == '{' || before == '}') && (r.is(i, "typedef") || r.cpp && r.is(i, "using") && r.kind(i+2) == '='):
-			stop = min(r.find(';', i, end)+1, end)
-		case r.cpp && r.kind(i+2) == ':' && r.kind(i) == word && r.classify(i) == typeKey:
+		case r.kind(i) != word:
+			continue
+		case r.is(i, "typedef"), r.cpp && (r.kind(i+2) == '=' && r.is(i, "using") || r.kind(i+2) == ':' && r.classify(i) == typeKey):
 			stop = min(r.find(';', i, end)+1, end)
 		default:
 			continue

@@ -141,6 +141,9 @@ func (r *reducer) specifier(st *statement, i, end int) int {
 		st.extern = true
 	case "static":
 		st.static = true
+		if n := len(r.parts); n > 0 && r.parts[n-1].class == parentheses {
+			r.parts = r.parts[:0] // they were macros
+		}
 	case "friend":
 		st.friend = true
 	case "const", "constexpr":

@@ -60,7 +60,7 @@ func (s *Skeleton) lex(source []byte, d dialect) {
 			i, c = l.number(i), number
 		case inWord[c]:
 			i, c = l.word(i), word
-			if i < len(source) && source[i] == '"' && source[i-1] == 'R' && d == dialectC {
+			if l.at(i) == '"' && d == dialectC && string(bytes.TrimLeft(source[start:i], "LUu8")) == "R" {
 				i, c = l.rawString(i), quoted
 			}
 		case c == '#' && d == dialectC:

@@ -62,6 +62,8 @@ func TestC(t *testing.T) {
 		{"int unused MAYBE_UNUSED, LIMIT;", "T unused,LIMIT;"},
 		{"enum { A, LIST(X) B = (1, 2) };", "enum {A,B=1,};"},
 		{"EXPORT_SYMBOL(f); MODULE_LICENSE(\"GPL\"); struct s;", ""},
+		{"__OPS(a, long) __OPS(b, long) static int __swap(int *p) { }", "T __swap(){}"},
+		{`void f() { log(ERR"%s(%d)"); } void g() { }`, "T f(){}T g(){}"},
 		{"main(argc) int argc; { }", "T main(){}"},
 	})
 }
