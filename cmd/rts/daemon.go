@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -27,15 +26,12 @@ func statusCommand(s *session) *cobra.Command {
 			}
 			var p protocol.StatusParams
 			if len(args) > 0 {
-				// The last element stays unresolved: it may be missing, or a symlink.
-				dir, name := filepath.Split(strings.TrimRight(args[0], "/"))
-				rel, err := s.place.add(filepath.Clean(dir))
-				if p.Path = filepath.Join(rel, name); err != nil {
-					if p.Path, err = s.place.add(args[0]); err != nil {
-						return err
-					}
+				rel, err := s.place.addUnresolved(args[0])
+				if err != nil {
+					return err
+				} else if rel != "." { // the root's status is the workspace's
+					p.Path = rel
 				}
-				s.place.typed[p.Path] = args[0]
 			}
 			if wait {
 				if err := waitUntilReady(s); err != nil {

@@ -96,8 +96,9 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	}
 	advice := "see `" + cmd.CommandPath() + " --help`"
 	if !cmd.HasParent() {
-		advice = "put a command first, as in `rts grep " + flag + "`, or " + advice
-	} else if cmd.Name() == protocol.Grep.Command {
+		return fmt.Errorf("%s needs a command before it, as in `rts grep %s`; %s", flag, flag, advice)
+	}
+	if cmd.Name() == protocol.Grep.Command {
 		advice += ", or put -e before a pattern that starts with a dash"
 	}
 	return fmt.Errorf("%s has no flag %s; %s", cmd.Name(), flag, advice)

@@ -22,6 +22,7 @@ func TestCommands(t *testing.T) {
 	}{
 		{".", "status --wait", 0, "state    ready"},
 		{"src", "status ../out/gen.go", 1, ".gitignore:1"},
+		{"src", "status ..", 0, "state    ready"},
 		{"src", "status main.go", 0, "main.go is searched"},
 		{"tools", "find Dial", 0, "../src/net/conn.go\n 4 function"},
 		{".", "find D?a* --kind function --json", 0, `"name":"Dial"`},

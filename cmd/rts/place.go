@@ -101,6 +101,19 @@ func (p *place) add(arg string) (string, error) {
 	return rel, nil
 }
 
+// addUnresolved is add for a path whose last element may be missing, or is meant
+// itself if it is a symlink.
+func (p *place) addUnresolved(arg string) (string, error) {
+	dir, name := filepath.Split(strings.TrimRight(arg, "/"))
+	parent, err := p.add(filepath.Clean(dir))
+	if err != nil || name == ".." {
+		return p.add(arg)
+	}
+	rel := filepath.Join(parent, name)
+	p.typed[rel] = arg
+	return rel, nil
+}
+
 // narrow adds path arguments to a scope. It goes on after a bad one, and returns
 // the errors of all.
 func (p *place) narrow(scope *protocol.Scope, args []string) error {
