@@ -34,7 +34,7 @@ type conn struct {
 	calls    sync.WaitGroup // requests on goroutines of their own
 	inFlight atomic.Int64   // slots taken
 	unsent   atomic.Int64   // requests not yet answered in full
-	share    share          // guarded by turns.mu
+	cost     time.Duration  // a moving average over its turns; guarded by turns.mu
 
 	// Only the reader uses these.
 	request protocol.Request // the one that the latest ticket stands for

@@ -10,8 +10,8 @@ import (
 // Daemon-wide bounds on the bytes held for clients.
 const (
 	maxArrivingBytes = 3 * protocol.MaxMessage
-	maxPendingBytes  = 6 * protocol.MaxMessage
-	maxUnsavedBytes  = 3 * protocol.MaxBufferBytes
+	maxPendingBytes  = 9 * protocol.MaxMessage / 2
+	maxUnsavedBytes  = 3 * protocol.MaxBufferBytes / 2
 
 	// smallMessage is the size up to which a message is on no ledger, so that
 	// ordinary requests never wait. The bounds on connections and slots limit those.

@@ -1,166 +1,181 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// quantum is how long a query may hold a short turn.
-const quantum = 50 * time.Millisecond
+const (
+	// quantum is how long a query's first trial is safe from being stopped.
+	quantum = 50 * time.Millisecond
+	// recheck is how often a trial past its time looks for others that wait.
+	recheck = 5 * time.Millisecond
+)
 
 // turns bounds how many queries run at once, without letting slow ones shut out
-// quick ones.
+// quicker ones.
 //
-// A query takes a long turn if one is free, and keeps it to the end. Otherwise
-// it takes a short turn, in which most queries finish. One that does not is
-// stopped and starts afresh in a long turn, which is sound because queries only
-// read. No connection may have all the long turns.
+// A query takes an open-ended turn whenever one is free, and keeps it to the
+// end. Otherwise it runs on trial, and most finish there. A trial that is past
+// its time while others wait is stopped, and the query starts afresh with four
+// times as long; that is sound because queries only read. Repeat trials have
+// turns of their own, so they never hold up first ones. So has the only query of
+// a light client: one that has nothing else running, or whose queries are cheap.
 //
-// Waiting queries go in order of arrival, each set back by what its connection's
-// last query cost, times the queries that its process has outstanding. So a
-// light client goes first, and a heavy one is delayed but never starved.
+// Waiting queries go in order of arrival, each set back by what it is likely to
+// cost, times the queries that its process has outstanding. So a light client
+// goes first, and a heavy one is delayed but never starved.
 type turns struct {
-	mu          sync.Mutex // guards both lanes and every share
-	short, long lane
+	crowded atomic.Bool // set when a trial is stopped for the sake of others
+
+	mu                              sync.Mutex // guards the rest, and each conn's cost
+	openEnded, light, first, repeat lane
+	waiting                         []*waiter // by due time
 }
 
+// A lane is a number of turns of one kind.
 type lane struct {
 	free    int
 	perConn int
 	held    map[*conn]int // no zero entries
-	waiting []*waiter     // by due time
 }
 
 type waiter struct {
 	conn    *conn
+	trials  *lane // where it would run if no open-ended turn is free
 	due     time.Time
-	granted chan struct{}
-}
-
-// A share is what turns remembers of a connection.
-type share struct {
-	// saved is how much less than a quantum its last query took. A new
-	// connection has saved nothing.
-	saved time.Duration
+	granted chan *lane
 }
 
 func newTurns(cores int) *turns {
-	short, long := max(2, cores/2), 2+max(1, cores/2)
+	n := max(1, cores/4)
 	return &turns{
-		short: lane{free: short, perConn: short, held: make(map[*conn]int)},
-		long:  lane{free: long, perConn: long - 1, held: make(map[*conn]int)},
+		// No connection may have all the open-ended turns.
+		openEnded: lane{free: n + 1, perConn: n, held: make(map[*conn]int)},
+		light:     lane{free: n + 1, perConn: 1, held: make(map[*conn]int)},
+		first:     lane{free: n, perConn: n, held: make(map[*conn]int)},
+		repeat:    lane{free: n, perConn: n, held: make(map[*conn]int)},
 	}
 }
 
-// run calls query in a turn. It may do so twice: then the first call's context
-// was ended and its outcome is void.
+// run calls query in a turn. It may do so again: then the earlier call's context
+// was ended, and its outcome is void.
 func (t *turns) run(ctx context.Context, c *conn, query func(context.Context) error) error {
 	c.peer.queries.Add(1)
 	defer c.peer.queries.Add(-1)
 
-	if !t.tryTake(&t.long, c) {
-		if err := t.take(ctx, &t.short, c); err != nil {
-			return err
-		}
-		if done, err := t.runShort(ctx, c, query); done {
-			return err
-		}
-		if err := t.take(ctx, &t.long, c); err != nil {
-			return err
-		}
+	trials, quanta := &t.first, time.Duration(1)
+	if t.isLight(c) {
+		trials, quanta = &t.light, 4 // on a busy machine even a cheap query can take a quantum
 	}
-	defer t.give(&t.long, c, time.Now())
-	return query(ctx)
+	for ; ; trials, quanta = &t.repeat, 4*quanta {
+		held, err := t.take(ctx, c, trials, quanta)
+		if err != nil {
+			return err
+		}
+		if stopped, err := t.use(ctx, c, held, quanta*quantum, query); !stopped {
+			return err
+		}
+		t.crowded.Store(true)
+	}
 }
 
-// runShort runs query in the short turn that c holds, and gives the turn back.
-// If a long turn has come free by the end of the quantum, the query moves there.
-func (t *turns) runShort(ctx context.Context, c *conn, query func(context.Context) error) (done bool, err error) {
-	trial, stop := context.WithCancel(ctx)
-	defer stop()
-	start, holding, decided := time.Now(), &t.short, make(chan struct{})
-	timer := time.AfterFunc(quantum, func() {
-		defer close(decided)
-		if t.tryTake(&t.long, c) {
-			t.give(&t.short, c, start)
-			holding = &t.long
-		} else {
-			stop()
-		}
-	})
-	defer func() {
-		if !timer.Stop() {
-			<-decided
-		}
-		t.give(holding, c, start)
-	}()
-	err = query(trial)
-	return trial.Err() == nil || ctx.Err() != nil, err
-}
-
-func (t *turns) tryTake(l *lane, c *conn) bool {
+func (t *turns) isLight(c *conn) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return l.claim(c)
+	return c.peer.queries.Load() == 1 || c.inFlight.Load() == 1 && c.likelyCost() < quantum
 }
 
-// take waits for a turn. The caller holds one if, and only if, it returns nil.
-func (t *turns) take(ctx context.Context, l *lane, c *conn) error {
+// likelyCost is at most a quantum, as it is for a new connection.
+func (c *conn) likelyCost() time.Duration { return min(cmp.Or(c.cost, quantum), quantum) }
+
+// take waits for a turn, and returns the lane that it is in.
+func (t *turns) take(ctx context.Context, c *conn, trials *lane, quanta time.Duration) (*lane, error) {
 	t.mu.Lock()
-	if l.claim(c) {
+	if held := t.claim(c, trials); held != nil {
 		t.mu.Unlock()
-		return nil
+		return held, nil
 	}
-	setback := (quantum - c.share.saved) * time.Duration(c.peer.queries.Load())
-	w := &waiter{conn: c, due: time.Now().Add(setback), granted: make(chan struct{})}
-	at, _ := slices.BinarySearchFunc(l.waiting, w.due, func(w *waiter, due time.Time) int { return w.due.Compare(due) })
-	l.waiting = slices.Insert(l.waiting, at, w)
+	setback := quanta * c.likelyCost() * time.Duration(c.peer.queries.Load())
+	w := &waiter{conn: c, trials: trials, due: time.Now().Add(setback), granted: make(chan *lane, 1)}
+	at, _ := slices.BinarySearchFunc(t.waiting, w.due, func(w *waiter, due time.Time) int { return w.due.Compare(due) })
+	t.waiting = slices.Insert(t.waiting, at, w)
 	t.mu.Unlock()
 
 	select {
-	case <-w.granted:
-		return nil
+	case held := <-w.granted:
+		return held, nil
 	case <-ctx.Done():
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if at := slices.Index(l.waiting, w); at >= 0 {
-		l.waiting = slices.Delete(l.waiting, at, at+1)
+	if at := slices.Index(t.waiting, w); at >= 0 {
+		t.waiting = slices.Delete(t.waiting, at, at+1)
 	} else {
-		l.release(c) // granted in the meantime
+		t.release(c, <-w.granted)
 	}
-	return ctx.Err()
+	return nil, ctx.Err()
 }
 
-func (t *turns) give(l *lane, c *conn, since time.Time) {
+// use runs query in the turn that c holds, and gives the turn back.
+func (t *turns) use(ctx context.Context, c *conn, held *lane, safeFor time.Duration, query func(context.Context) error) (stopped bool, err error) {
+	start := time.Now()
+	defer func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		took := time.Since(start)
+		c.cost = (3*cmp.Or(c.cost, took) + took) / 4
+		t.release(c, held)
+	}()
+	if held == &t.openEnded {
+		return false, query(ctx)
+	}
+
+	trial, stop := context.WithCancel(ctx)
+	defer stop()
+	defer time.AfterFunc(safeFor, func() {
+		for trial.Err() == nil && !t.wanted(held) {
+			time.Sleep(recheck)
+		}
+		stop()
+	}).Stop()
+	err = query(trial)
+	return trial.Err() != nil && ctx.Err() == nil, err
+}
+
+func (t *turns) wanted(trials *lane) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	c.share.saved = max(0, quantum-time.Since(since))
-	l.release(c)
+	return slices.ContainsFunc(t.waiting, func(w *waiter) bool { return w.trials == trials })
 }
 
-func (l *lane) claim(c *conn) bool {
-	if l.free == 0 || l.held[c] == l.perConn {
-		return false
+// claim takes the best turn that is free for c, or returns nil.
+func (t *turns) claim(c *conn, trials *lane) *lane {
+	for _, l := range []*lane{&t.openEnded, trials} {
+		if l.free > 0 && l.held[c] < l.perConn {
+			l.free--
+			l.held[c]++
+			return l
+		}
 	}
-	l.free--
-	l.held[c]++
-	return true
+	return nil
 }
 
 // release hands c's turn to the first waiter that may have it.
-func (l *lane) release(c *conn) {
+func (t *turns) release(c *conn, l *lane) {
 	l.free++
 	if l.held[c]--; l.held[c] == 0 {
 		delete(l.held, c)
 	}
-	l.waiting = slices.DeleteFunc(l.waiting, func(w *waiter) bool {
-		granted := l.claim(w.conn)
-		if granted {
-			close(w.granted)
+	for i, w := range t.waiting {
+		if held := t.claim(w.conn, w.trials); held != nil {
+			w.granted <- held
+			t.waiting = slices.Delete(t.waiting, i, i+1)
+			return
 		}
-		return granted
-	})
+	}
 }

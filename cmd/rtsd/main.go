@@ -116,7 +116,6 @@ func run(c config, report io.Closer) error {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	signal.Ignore(syscall.SIGPIPE)
-	go daemon.GovernMemory(ctx)
 	// Indexing keeps a low-priority thread for each core. The kernel makes those
 	// give way to a query only if Go has other threads to run it on.
 	runtime.GOMAXPROCS(2 * runtime.GOMAXPROCS(0))
@@ -155,6 +154,7 @@ func run(c config, report io.Closer) error {
 		report.Close()
 		keepCrashReport(paths.CrashLog())
 	}
+	go server.Govern()
 	server.Serve(ctx)
 	return nil
 }
