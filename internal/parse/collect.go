@@ -18,7 +18,9 @@ type collector struct {
 	leaders  []leader
 	regions  []region
 	reparse  []facts.Span
-	repaired []uint32 // where each piece starts that parsed cleanly on its own, in order
+	repaired []uint32       // where each piece starts that parsed cleanly on its own, in order
+	lists    []facts.Import // statements whose members are matched apart from them
+	members  []facts.Import // candidates for those, each with its own span
 	imports  []facts.Import
 	pkg      string
 
@@ -80,7 +82,7 @@ func (c *collector) add(m *match, t trust) {
 	if m.has(roleIgnored) {
 		c.marks = append(c.marks, mark{role: roleIgnored, trust: t, pattern: m.pattern, name: m.spans[roleName]})
 	}
-	if m.has(roleImport) && t == firstParse {
+	if (m.has(rolePath) || m.has(roleMember)) && t == firstParse {
 		c.addImport(m)
 	}
 	for r := roleDecorator; m.roles>>r != 0; r++ {
@@ -137,7 +139,7 @@ func (c *collector) file() *facts.File {
 	c.comments = slices.Compact(c.comments)
 	slices.SortFunc(c.leaders, func(a, b leader) int { return byStart(a.Span, b.Span) })
 	c.leaders = slices.Compact(c.leaders)
-	slices.SortStableFunc(c.imports, func(a, b facts.Import) int { return byStart(a.Span, b.Span) })
+	c.finishImports()
 	c.indexLines()
 	return &facts.File{Package: c.pkg, Definitions: c.definitions(), Imports: c.imports, Prose: prose(c.regions)}
 }
@@ -148,40 +150,4 @@ func byStart(a, b facts.Span) int {
 		return cmp.Compare(a.Start, b.Start)
 	}
 	return cmp.Compare(b.End, a.End)
-}
-
-// A region is a comment or a string, or else code that is interpolated into a string.
-type region struct {
-	facts.Span
-	code bool
-}
-
-// prose returns the text whose innermost region is not code.
-func prose(regions []region) []facts.Span {
-	slices.SortFunc(regions, func(a, b region) int { return byStart(a.Span, b.Span) })
-	spans := make([]facts.Span, 0, len(regions))
-	var open []region
-	var done uint32
-	advance := func(to uint32) {
-		for len(open) > 0 {
-			top := open[len(open)-1]
-			if end := min(top.End, to); end > done {
-				if !top.code {
-					spans = append(spans, facts.Span{Start: done, End: end})
-				}
-				done = end
-			}
-			if top.End > to {
-				break
-			}
-			open = open[:len(open)-1]
-		}
-		done = to
-	}
-	for _, r := range regions {
-		advance(r.Start)
-		open = append(open, r)
-	}
-	advance(^uint32(0))
-	return spans
 }

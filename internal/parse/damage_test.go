@@ -86,6 +86,17 @@ func TestASyntaxErrorHidesNoLaterDefinition(t *testing.T) {
 	}
 }
 
+// A pattern that matches a member together with the path after the list would not finish this.
+func TestEveryMemberOfALongImportListIsFound(t *testing.T) {
+	const members = 5000
+	p := New()
+	defer p.Close()
+	f, err := p.Facts(lang.TypeScript, "a.ts", []byte("import {"+strings.Repeat("a as b,", members)+"} from 'm'"))
+	if err != nil || len(f.Imports) != members || f.Imports[members-1].Path != "m" {
+		t.Fatalf("error %v, or imports are missing", err)
+	}
+}
+
 func TestRespellingsKeepOffsets(t *testing.T) {
 	for _, g := range grammars {
 		for _, r := range g.respellings {

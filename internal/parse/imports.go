@@ -2,6 +2,8 @@ package parse
 
 import (
 	"bytes"
+	"slices"
+	"sort"
 	"strings"
 
 	"rts/internal/facts"
@@ -18,7 +20,38 @@ func (c *collector) addImport(m *match) {
 	case m.has(roleDefault):
 		imp.Name = "default"
 	}
-	c.imports = append(c.imports, imp)
+	switch {
+	case m.has(roleImport):
+		c.imports = append(c.imports, imp)
+	case m.has(roleImportList):
+		imp.Span = m.spans[roleImportList]
+		c.lists = append(c.lists, imp)
+	default:
+		imp.Span = m.spans[roleMember]
+		c.members = append(c.members, imp)
+	}
+}
+
+// finishImports joins the members to the lists that hold them, and sorts the imports.
+func (c *collector) finishImports() {
+	inOrder := func(a, b facts.Import) int { return byStart(a.Span, b.Span) }
+	slices.SortFunc(c.lists, inOrder)
+	slices.SortFunc(c.members, inOrder)
+	for _, member := range c.members {
+		if list := importAt(c.lists, member.Start); list != nil {
+			member.Span, member.Path = list.Span, list.Path
+			c.imports = append(c.imports, member)
+		}
+	}
+	slices.SortStableFunc(c.imports, inOrder)
+}
+
+// importAt returns one of the sorted imports whose statement holds offset, or nil.
+func importAt(imports []facts.Import, offset uint32) *facts.Import {
+	if i := sort.Search(len(imports), func(i int) bool { return imports[i].Start > offset }) - 1; i >= 0 && imports[i].Contains(offset) {
+		return &imports[i]
+	}
+	return nil
 }
 
 // appendImportTree appends the imports of a statement in the syntax that Rust, Java, Kotlin, Scala and PHP share:
@@ -34,12 +67,14 @@ func appendImportTree(imports []facts.Import, statement facts.Span, text []byte)
 		separator string
 		previous  string
 	)
-	finish := func() {
-		stem := 0
-		if len(branches) > 0 {
-			stem = branches[len(branches)-1]
+	stem := func() int { // the length of the part of the path that stands outside the innermost brace
+		if len(branches) == 0 {
+			return 0
 		}
-		if n := len(path); n > stem && n <= deepest {
+		return branches[len(branches)-1]
+	}
+	finish := func() {
+		if n := len(path); n > stem() && n <= deepest {
 			if path[n-1] == "self" && n > 1 {
 				n--
 			}
@@ -49,7 +84,7 @@ func appendImportTree(imports []facts.Import, statement facts.Span, text []byte)
 			}
 			imports = append(imports, imp)
 		}
-		path, alias = path[:stem], ""
+		path, alias = path[:stem()], ""
 	}
 	for rest := statement.In(text); len(rest) > 0; {
 		var token string
@@ -64,10 +99,7 @@ func appendImportTree(imports []facts.Import, statement facts.Span, text []byte)
 			finish()
 			if token == "}" && len(branches) > 0 {
 				branches = branches[:len(branches)-1]
-				path = path[:0]
-				if n := len(branches); n > 0 {
-					path = path[:branches[n-1]]
-				}
+				path = path[:stem()]
 			}
 		case "as", "=>", ";", "(", ")":
 		default:
@@ -80,7 +112,7 @@ func appendImportTree(imports []facts.Import, statement facts.Span, text []byte)
 				}
 				path = append(path, token)
 			default: // the word before was a keyword
-				if len(path) > 0 && (len(branches) == 0 || len(path) > branches[len(branches)-1]) {
+				if len(path) > stem() {
 					path = path[:len(path)-1]
 				}
 				path = append(path, token)

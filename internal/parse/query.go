@@ -18,6 +18,7 @@ var queryFiles embed.FS
 // A role is what a capture's name means. The roles are described in docs/languages.md.
 type role uint8
 
+// The order matters to collector.add: the roles from roleDecorator on stand for themselves, and those after roleScope are taken from a first parse only.
 const (
 	roleDefinition role = iota // a capture named after a kind
 	roleName
@@ -38,6 +39,7 @@ const (
 	roleCode
 	rolePackage
 	roleImport
+	roleImportList
 	roleImportTree
 	rolePath
 	roleMember
@@ -53,7 +55,7 @@ var roleNames = [roleCount]string{
 	roleDeclaration: "declaration", roleAttribute: "attribute", roleIgnored: "ignored", roleDecorator: "decorator", roleModifier: "modifier",
 	roleLocal: "local", roleScope: "scope", roleReparse: "reparse",
 	roleComment: "comment", roleString: "string", roleCode: "code", rolePackage: "package",
-	roleImport: "import", roleImportTree: "import.tree", rolePath: "path", roleMember: "member",
+	roleImport: "import", roleImportList: "import.list", roleImportTree: "import.tree", rolePath: "path", roleMember: "member",
 	roleAll: "member.all", roleDefault: "member.default", roleAlias: "alias", roleTest: "_",
 }
 

@@ -11,26 +11,21 @@
 (for_in_statement body: (_) @local)
 
 (import_statement . source: (_) @path) @import
-(import_statement (import_clause [
-  (identifier) @alias @member.default
-  (namespace_import (identifier) @alias)
-  (named_imports (import_specifier name: (_) @member alias: (_)? @alias))
-]) source: (_) @path) @import
-(export_statement (export_clause (export_specifier name: (_) @member alias: (_)? @alias)) source: (_) @path) @import
+(import_statement (import_clause [(identifier) @alias @member.default (namespace_import (identifier) @alias)]) source: (_) @path) @import
 (export_statement (namespace_export (_) @alias) source: (_) @path) @import
 (export_statement "*" @member.all source: (_) @path) @import
-((variable_declarator
-   name: [
-     (identifier) @alias
-     (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (_) @member value: (identifier) @alias)])
-   ]
-   value: (call_expression function: (identifier) @_ arguments: (arguments . (string) @path))) @import
+((variable_declarator name: (identifier) @alias value: (call_expression function: (identifier) @_ arguments: (arguments . (string) @path))) @import
  (#match? @_ "^require$"))
-; The names that a require binds are imports, not variables.
-((variable_declarator
-   name: [(identifier) @name (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])]
-   value: (call_expression function: (identifier) @_)) @ignored
+
+; One pattern for a list's members and the path after them would take cubic time.
+(import_statement (import_clause (named_imports)) source: (_) @path) @import.list
+(export_statement (export_clause) source: (_) @path) @import.list
+((variable_declarator name: (object_pattern) value: (call_expression function: (identifier) @_ arguments: (arguments . (string) @path))) @import.list
  (#match? @_ "^require$"))
+(import_specifier name: (_) @member alias: (_)? @alias)
+(export_specifier name: (_) @member alias: (_)? @alias)
+(shorthand_property_identifier_pattern) @member
+(pair_pattern key: (_) @member value: (identifier) @alias)
 
 (class_declaration name: (_) @name body: (_) @body) @class
 (function_declaration name: (_) @name body: (_) @body) @function

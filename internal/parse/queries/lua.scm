@@ -1,7 +1,5 @@
 ((variable_declaration . (local)? . name: (_) @alias . value: (function_call prefix: (identifier) @_ args: [(string_argument) @path (function_arguments . (string) @path)])) @import
  (#match? @_ "^require$"))
-((variable_declaration name: (_) @name . value: (function_call prefix: (identifier) @_)) @ignored
- (#match? @_ "^require$"))
 
 ((function_statement name: (_) @qualified) @method
  (#match? @qualified ":"))
