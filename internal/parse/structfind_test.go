@@ -37,6 +37,32 @@ func TestOnlyStatementsThatMayMatchAreParsed(t *testing.T) {
 	}
 }
 
+// FuzzCodePattern checks that no pattern or text makes the Go side fail, which a
+// daemon would take for a crash of the library.
+func FuzzCodePattern(f *testing.F) {
+	for i, seed := range [][2]string{
+		{"f($A, $$$B, \"x$C\")", "func f() {\n\tf(T{\n1,\n}, `a`, \"xy\") /* } */\n}\n"},
+		{"def $F($$$): $$$", "@a\ndef f():\n\tif x: '''\n'''\n\telse:\n\t\tpass\n"},
+		{"$A $$OP $A", "x = /[/]/;\n{\n`${a + a}`;\n}\n"},
+		{"$$$ class $C { $$$ }", "export class A {\nb() {}\n}\n"},
+		{"let $A = $B", "fn f<'a>() {\nlet a = r#\"}\"#; /* /* */ */\n}\n"},
+		{"for ($$$) { $A }", "#if a\nvoid f() {\nfor (;;) { g(1'0); }\n}\n#endif\n"},
+		{"a(); $$$; b()", "void f() {\na(); R\"x(})x\";\nb();\n}\n"},
+	} {
+		f.Add(uint8(i), seed[0], seed[1])
+	}
+	s := newTestSearcher(f)
+	f.Fuzz(func(t *testing.T, language uint8, source, text string) {
+		id := lang.Go + lang.ID(language)%lang.Java
+		s.find(s.compile(structure.Search{Language: id, Source: source, IsPattern: true}, ""), []byte(text))
+		for _, m := range s.matches {
+			if m.Start > m.End || int(m.End) > len(text) {
+				t.Errorf("a match at %v in %d bytes", m.Span, len(text))
+			}
+		}
+	})
+}
+
 func BenchmarkStructuralSearch(b *testing.B) {
 	text, err := os.ReadFile("../structure/prune/split.go")
 	if err != nil {

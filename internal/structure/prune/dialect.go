@@ -11,6 +11,8 @@ type dialect struct {
 	namesAfterType bool // a declaration may go on after a closing brace
 	keepsFirst     bool // a block's first statement decides how the others parse
 	rust           bool // lifetimes, raw strings, nested comments, strings of many lines
+	plainProse     bool // no string holds code, and nothing else looks like a string or a comment
+	tables         bool // in braces that end with a comma, every comma ends an element
 	tripleQuotes   bool
 	rawBackquotes  bool
 	templates      bool // backquoted strings with ${code}, and /regex/ literals
@@ -21,17 +23,17 @@ type dialect struct {
 func dialectOf(id lang.ID) *dialect {
 	switch id {
 	case lang.Go:
-		return &dialect{lineEnds: true, rawBackquotes: true}
+		return &dialect{lineEnds: true, rawBackquotes: true, plainProse: true, tables: true}
 	case lang.Python:
 		return &dialect{indented: true, tripleQuotes: true}
 	case lang.JavaScript, lang.TypeScript:
 		return &dialect{templates: true}
 	case lang.Rust:
-		return &dialect{rust: true}
+		return &dialect{rust: true, plainProse: true}
 	case lang.C:
-		return &dialect{directives: true, namesAfterType: true}
+		return &dialect{directives: true, namesAfterType: true, plainProse: true, tables: true}
 	case lang.CPP:
-		return &dialect{directives: true, namesAfterType: true, delimitedRaw: true}
+		return &dialect{directives: true, namesAfterType: true, delimitedRaw: true, plainProse: true}
 	case lang.Java:
 		return &dialect{keepsFirst: true, tripleQuotes: true}
 	}

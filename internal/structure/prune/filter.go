@@ -91,14 +91,28 @@ func (t *tracker) passes(start, end int) bool {
 		if t.last[i] >= start {
 			continue
 		}
-		for t.next[i] >= 0 && t.next[i] < end {
-			t.last[i], t.next[i] = t.next[i], t.clauses[i].index(t.text, t.next[i]+1)
-		}
-		if t.last[i] < start {
+		if t.advance(i, end); t.last[i] < start {
 			return false
 		}
 	}
 	return true
+}
+
+func (t *tracker) advance(clause, end int) {
+	for 0 <= t.next[clause] && t.next[clause] < end {
+		t.last[clause], t.next[clause] = t.next[clause], t.clauses[clause].index(t.text, t.next[clause]+1)
+	}
+}
+
+// ignoreNames makes a range count for nothing where a name is needed.
+func (t *tracker) ignoreNames(start, end int) {
+	for i := range t.clauses {
+		if 0 <= t.next[i] && t.next[i] < end && t.clauses[i].words {
+			if t.advance(i, start); 0 <= t.next[i] && t.next[i] < end {
+				t.next[i] = t.clauses[i].index(t.text, end)
+			}
+		}
+	}
 }
 
 // exhausted reports whether no range from start on can pass.

@@ -2,6 +2,7 @@ package prune
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"rts/internal/facts"
@@ -22,6 +23,7 @@ type block struct {
 
 	start int  // of its current statement
 	kept  bool // that statement is needed for the others to parse
+	table int  // if not 0, where the statement began that has since been cut at commas
 }
 
 type splitter struct {
@@ -53,9 +55,9 @@ func (s *splitter) split() bool {
 		case b == '\\' && hasAt(text, i, "\\\n"):
 			i += 2
 		case b == '#' && s.indented, b == '/' && !s.indented && hasAt(text, i, "//"):
-			i = lineEnd(text, i, s.directives)
+			i = s.prose(i, lineEnd(text, i, s.directives))
 		case b == '/' && !s.indented && hasAt(text, i, "/*"):
-			i = blockCommentEnd(text, i, s.rust)
+			i = s.prose(i, blockCommentEnd(text, i, s.rust))
 		case firstLine < 0:
 			i = s.token(i)
 		default:
@@ -80,6 +82,14 @@ func (s *splitter) split() bool {
 	}
 	s.cut(len(text))
 	return len(s.blocks) == 1
+}
+
+// prose notes a comment or a string, and returns its end.
+func (s *splitter) prose(start, end int) int {
+	if s.plainProse {
+		s.ignoreNames(start, end)
+	}
+	return end
 }
 
 func (s *splitter) top() *block { return &s.blocks[len(s.blocks)-1] }
@@ -116,14 +126,30 @@ func (s *splitter) beginLine(line, i int) {
 		return
 	case s.fresh && len(s.blocks) > 1:
 		b.start, b.kept = line, s.keepsFirst
+	case s.tables && len(s.blocks) > 1 && string(s.last) == ",":
+		b.table = cmp.Or(b.table, b.start)
+		s.cut(line)
 	case !s.complete || s.continues(word):
 		return
 	case s.lineEnds || len(word) > 0 || first == '}' || first == '#' || first == '@':
+		s.rejoin()
 		s.cut(line)
 	default:
 		return
 	}
 	b.kept = b.kept || isLabel(word)
+}
+
+// rejoin takes back the cuts at commas in a block that is not a table after all.
+func (s *splitter) rejoin() {
+	b := s.top()
+	if b.table == 0 {
+		return
+	}
+	for n := len(s.gaps); n > 0 && int(s.gaps[n-1].End) > b.table; n-- {
+		s.gaps = s.gaps[:n-1]
+	}
+	b.start, b.table, b.kept = b.table, 0, true
 }
 
 // beginIndentedLine opens or ends suites as the indentation of the token at i says.
@@ -185,12 +211,15 @@ func (s *splitter) token(i int) int {
 		if len(s.blocks) == 1 || s.top().closer != b {
 			return lost
 		}
+		if string(s.last) != "," {
+			s.rejoin()
+		}
 		complete = complete || s.top().final
 		s.pop()
 	case b == '"' || b == '\'':
-		end = s.stringEnd(text, i)
+		end = s.prose(i, s.stringEnd(text, i))
 	case b == '`' && s.rawBackquotes:
-		end = through(text, end, "`")
+		end = s.prose(i, through(text, end, "`"))
 	case b == '/' && s.templates && s.beforeOperand() && !hasAt(text, i, "/>"):
 		end = regexEnd(text, i)
 	case b == ';':
