@@ -103,7 +103,11 @@ func (c *comparison) judge(pattern, tool string, balance map[hit]int, sign int) 
 			c.listed = append(c.listed, fmt.Sprintf("- `%s`: only %s has %s:%d:%d%s\n", pattern, tool, h.file, h.line, h.column, h.holes))
 		}
 	}
-	c.unexplained += d.total - d.broken
+	if cause, known := knownDifferences[pattern]; !known {
+		c.unexplained += d.total - d.broken
+	} else if d.total > d.broken && sign < 0 {
+		c.listed = append(c.listed, fmt.Sprintf("- `%s`: known causes: %s\n", pattern, cause))
+	}
 	return d, nil
 }
 

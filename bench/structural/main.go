@@ -28,7 +28,7 @@ type bench struct {
 	sample       bool
 	only         *regexp.Regexp
 	show         int
-	unexplained  int // differences in files that both tools can parse
+	unexplained  int // differences of no known cause, in files that both tools can parse
 }
 
 func main() {

@@ -95,3 +95,9 @@ var meanings = map[string]string{
 	"$P->vm_flags |= $F":              "assignment_expression",
 	"$A ? $B : $C":                    "conditional_expression",
 }
+
+// knownDifferences gives the causes of those that are understood, by pattern.
+// docs/structural-search.md describes each.
+var knownDifferences = map[string]string{
+	"$F($A, $B, $C, $D, $E)": "ast-grep counts a comment as an argument; the two Go grammars read f[T](x) differently",
+}
