@@ -7,7 +7,11 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 300) }
 
 // checkOrder requires that all of ranked match, each at a higher cost than the one before, and that none of refused does.
 func checkOrder(t *testing.T, pattern string, match func([]byte) (int, bool), ranked, refused string) {
@@ -32,7 +36,8 @@ func TestQueryRanksNames(t *testing.T) {
 		{"readFull", "readFull ReadFull read_full ReadFullLine tryReadFullLine", "FullRead read"},
 		{"tcp connect", "tcp_connect tcp_v4_connect mptcp_subflow_connect", "udp_connect"},
 		{"hs", "hs HTTPServer photographs", "sh"},
-		{"prscfg", "parseConfig", "PIPE_REGISTER_SHADOW_CONTROL_FLAG_GROUP_MASK"},
+		{"prscfg", "parseConfig", "PIPE_REGISTER_SHADOW_COPY_CONTROL_FLAG_GROUP_MASK"},
+		{"aabf", "AbstractAutowireBeanFactory", ""},
 		{"alloc", "alloc allocate try_alloc kmalloc A_VERY_LONG_NAME_THAT_HOLDS_ALLOC_IN_ONE_PIECE", ""},
 		{"ошиб", "ошибка Ошибка", "ошб"},
 		{"==", "== operator==", "equal"},
@@ -60,7 +65,7 @@ func (f Filter) admits(name string) bool {
 		have := TraitsOf(name)
 		return bits.OnesCount32(want.letters&^have.letters) + bits.OnesCount64(want.pairs&^have.pairs)
 	}
-	return f.MinLength <= len(name) && len(name) <= f.MaxLength && lacking(f.Required) <= f.Spare && (len(name) <= f.Long || lacking(f.IfLong) == 0)
+	return lacking(f.Required) <= f.Spare && f.Admits(len(name), lacking(f.Preferred))
 }
 
 func TestFiltersAdmitEveryMatch(t *testing.T) {

@@ -20,7 +20,11 @@ type Query struct {
 	typed   []byte
 	letters []byte
 	traits  Traits
+	ascii   bool
+	places  [256]uint64 // for each byte, which of the first letters it matches
 }
+
+const maxPlaces = 63
 
 // NewQuery returns the query for what a person typed. Separators are ignored, unless there is nothing else.
 func NewQuery(typed string) *Query {
@@ -28,25 +32,31 @@ func NewQuery(typed string) *Query {
 	if len(q.letters) == 0 {
 		q.letters = q.typed
 	}
+	q.ascii = isASCII(q.letters)
+	for i, letter := range q.letters[:min(len(q.letters), maxPlaces)] {
+		q.places[letter] |= 1 << i
+		if letter-'a' < 26 {
+			q.places[letter-'a'+'A'] |= 1 << i
+		}
+	}
 	return q
 }
 
 // long is the length past which a name matches only if it holds the query in one piece.
 // Almost any few letters can be found scattered over a long enough name, and nobody means those.
-func (q *Query) long() int { return 3*len(q.letters) + 12 }
+func (q *Query) long() int { return 4*len(q.letters) + 14 }
 
 // Filter returns what Name requires.
 func (q *Query) Filter() Filter {
 	return Filter{
 		MinLength: len(q.letters), MaxLength: unlimited,
-		Required: Traits{letters: q.traits.letters}, IfLong: Traits{pairs: q.traits.pairs}, Long: q.long(),
-		surcharge: costWordJump + costOtherCase,
+		Required: Traits{letters: q.traits.letters}, Preferred: Traits{pairs: q.traits.pairs}, long: q.long(), most: unlimited,
 	}
 }
 
 // Name reports whether the name matches, and at what cost. Less is better, and it is never less than the name's length.
 func (q *Query) Name(name []byte) (cost int, ok bool) {
-	folded := foldNonASCII(name)
+	folded := q.fold(name)
 	if cost, ok = q.align(folded, len(name) <= q.long()); !ok {
 		return 0, false
 	}
@@ -60,7 +70,7 @@ func (q *Query) Name(name []byte) (cost int, ok bool) {
 // A match within the file's name beats one that needs its directories, and of equals the shallower path wins.
 // A path that would cost more than most may be refused unread.
 func (q *Query) Path(path []byte, most int) (cost int, ok bool) {
-	path = foldNonASCII(path)
+	path = q.fold(path)
 	name := path[bytes.LastIndexByte(path, '/')+1:]
 	least := 2*len(name) + len(path)/4
 	if least > most || !q.scattered(path) {
@@ -78,15 +88,21 @@ func (q *Query) Path(path []byte, most int) (cost int, ok bool) {
 	return least + 4*cost, true
 }
 
-// scattered reports whether text has the query's bytes in order.
+// scattered reports whether text has the query's bytes in order, as far as the first maxPlaces go.
 func (q *Query) scattered(text []byte) bool {
-	rest := q.letters
+	// Bit i of found says that the first i letters have been seen. This has no branch to mispredict.
+	found := uint64(1)
 	for _, b := range text {
-		if len(rest) > 0 && lower(b) == rest[0] {
-			rest = rest[1:]
-		}
+		found |= found & q.places[b] << 1
 	}
-	return len(rest) == 0
+	return found>>min(len(q.letters), maxPlaces)&1 != 0
+}
+
+func (q *Query) fold(text []byte) []byte {
+	if q.ascii {
+		return text
+	}
+	return foldNonASCII(text)
 }
 
 // A placement is a way to match the query up to some letter: where that letter is, and the least cost of getting there.
@@ -97,6 +113,10 @@ func (q *Query) align(text []byte, mayJump bool) (cost int, ok bool) {
 	if !q.scattered(text) {
 		return 0, false
 	}
+	return q.place(text, mayJump)
+}
+
+func (q *Query) place(text []byte, mayJump bool) (cost int, ok bool) {
 	var buffers [2][32]placement
 	previous, current := buffers[0][:0], buffers[1][:0]
 	for i, b := range text {

@@ -59,16 +59,19 @@ func (t Traits) All() iter.Seq[int] {
 type Filter struct {
 	MinLength, MaxLength int // in bytes
 	Required             Traits
-	Spare                int    // how many of the required traits a name may lack; at most MaxSpare
-	IfLong               Traits // also required, all of them, of a name longer than Long
-	Long                 int
+	Spare                int // how many of the required traits a name may lack; at most MaxSpare
+	// Each of the preferred traits that a name lacks makes a match cost more. See Admits.
+	Preferred Traits
 
-	surcharge int // the least that a name without the IfLong traits costs beyond its length
+	long, most int // the greatest length of a name that lacks any, and the greatest cost
 }
 
 // Limit narrows the filter to the names that could match at no more than a cost.
-func (f *Filter) Limit(cost int) {
-	f.MaxLength, f.Long = min(f.MaxLength, cost), min(f.Long, cost-f.surcharge)
+func (f *Filter) Limit(cost int) { f.MaxLength, f.most = min(f.MaxLength, cost), cost }
+
+// Admits reports whether a name could match that has this length, and lacks at least so many of the preferred traits.
+func (f *Filter) Admits(length, lacking int) bool {
+	return f.MinLength <= length && length <= f.MaxLength && (lacking == 0 || length <= f.long && length+lacking*costWordJump+costOtherCase <= f.most)
 }
 
 // MaxSpare bounds Filter.Spare.

@@ -81,11 +81,11 @@ func (c *Code) called(first, last int) (call, maybe bool) {
 		maybe = c.is(next, "[") && c.is(c.next(next), "(")
 	case lang.JavaScript, lang.TypeScript:
 		isElement := c.is(head-1, "<") && c.at(head-1).end == c.at(head).start && !c.endsTypeName(head-2)
-		maybe = isElement || c.is(head-1, "@") || sameLine && c.kind(next) == literal
+		maybe = isElement || c.is(head-1, "@") || sameLine && c.kind(next) == constant
 	case lang.Python:
 		maybe = c.is(head-1, "@") && c.at(head-1).startsLine
 	case lang.Lua:
-		maybe = sameLine && (c.is(next, "{") || c.kind(next) == literal)
+		maybe = sameLine && (c.is(next, "{") || c.kind(next) == constant)
 	case lang.Ruby:
 		maybe = !c.is(first-1, ":")
 	case lang.Bash:

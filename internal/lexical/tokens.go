@@ -21,7 +21,7 @@ type tokenKind uint8
 const (
 	none tokenKind = iota // beyond either end of the tokens
 	word
-	literal
+	constant
 	selector // an operator between a qualifier and a member
 	opener
 	closer
@@ -65,20 +65,16 @@ func (c *Code) InImport(offset int) bool {
 
 // regionAround returns the text that bears on a use: all in which a local variable could have been declared.
 func (c *Code) regionAround(offset int) facts.Span {
-	var function, outermost facts.Span
+	if c.style.script {
+		return facts.Span{End: uint32(len(c.text))}
+	}
+	var outermost facts.Span // function, or variable that may hold one
 	for s, ok := c.facts.AtOffset(offset); ok; s, ok = s.Parent() {
-		if s.Kind().Callable() {
-			function = s.Whole()
-		} else if outermost.Empty() && s.Kind() != facts.Module {
+		if kind := s.Kind(); !kind.IsType() && kind != facts.Module {
 			outermost = s.Whole()
 		}
 	}
-	switch {
-	case c.style.script:
-		return facts.Span{End: uint32(len(c.text))}
-	case !function.Empty():
-		return function
-	case !outermost.Empty():
+	if !outermost.Empty() {
 		return outermost
 	}
 	const margin = 256
@@ -107,7 +103,7 @@ func (c *Code) tokenise(region facts.Span, nextProse func(offset int) (facts.Spa
 	inside, startsLine := int32(-1), true
 	prose, more := nextProse(int(region.Start))
 	for at := int(region.Start); at < len(text); {
-		start, kind := at, literal
+		start, kind := at, constant
 		switch b := text[at]; {
 		case more && at >= int(prose.Start):
 			at = max(at, int(prose.End))
@@ -156,16 +152,16 @@ func (c *Code) scan(text []byte, at int) (tokenKind, int) {
 		return operator, at + 1
 	case '\'':
 		if at+2 < len(text) && text[at+2] == '\'' {
-			return literal, at + 3
+			return constant, at + 3
 		}
 	}
-	if c.InName(b) {
+	if c.inName(b) {
 		end := at + 1
-		for end < len(text) && c.InName(text[end]) {
+		for end < len(text) && (symtab.IsWordByte(text[end]) || c.inName(text[end])) {
 			end++
 		}
 		if b-'0' < 10 {
-			return literal, end
+			return constant, end
 		}
 		return word, end
 	}
@@ -180,8 +176,8 @@ func (c *Code) scan(text []byte, at int) (tokenKind, int) {
 	return operator, at + 1
 }
 
-// InName reports whether the byte can be part of a name in the file's language.
-func (c *Code) InName(b byte) bool {
+// inName reports whether the byte can be part of a name in the file's language.
+func (c *Code) inName(b byte) bool {
 	return symtab.IsWordByte(b) || c.syntax.NameBytes != "" && strings.IndexByte(c.syntax.NameBytes, b) >= 0 ||
 		b == '$' && c.language == lang.PHP || b == '-' && c.language == lang.Bash
 }

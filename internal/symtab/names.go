@@ -39,6 +39,13 @@ func (r *nameReader) read(buffer []byte, base, index int) []byte {
 		r.next, r.rest = first, r.table.names[r.table.columns[colNameBlocks].at(first/namesPerBlock):]
 	}
 	for ; r.next <= index; r.next++ {
+		// Most suffixes are short, and a copy of fixed size is much cheaper than one of any other.
+		if data := r.rest; len(data) >= 2+16 && data[0] < 0x80 && data[1] <= 16 && base+int(data[0])+16 <= cap(buffer) {
+			at := base + int(data[0])
+			*(*[16]byte)(buffer[at : at+16]) = [16]byte(data[2:])
+			buffer, r.rest = buffer[:at+int(data[1])], data[2+data[1]:]
+			continue
+		}
 		var shared int
 		var suffix []byte
 		shared, suffix, r.rest = cutName(r.rest)
@@ -109,24 +116,27 @@ func (n Name) Symbols() iter.Seq[Symbol] {
 // The caller may call filter.Limit while it iterates.
 func (t *Table) Names(filter *fuzzy.Filter) iter.Seq[Name] {
 	return func(yield func(Name) bool) {
-		required, extra := t.bitmaps(filter.Required), t.bitmaps(filter.IfLong)
+		required, preferred := t.bitmaps(filter.Required), t.bitmaps(filter.Preferred)
 		stride := len(t.traits) / fuzzy.TraitCount
 		r := nameReader{table: t}
-		var text []byte
+		text := make([]byte, 0, 128)
 		for at := 0; at < stride; at += 8 {
 			passing := haveAllBut(filter.Spare, required, at)
 			if passing == 0 {
 				continue
 			}
-			mayBeLong := haveAllBut(0, extra, at)
+			lacks := countLacking(fuzzy.MaxSpare, preferred, at)
 			for ; passing != 0; passing &= passing - 1 {
-				index := at*8 + bits.TrailingZeros64(passing)
+				bit := bits.TrailingZeros64(passing)
+				index := at*8 + bit
 				if index >= len(t.lengths) {
 					return
 				}
 				length := int(t.lengths[index])
-				if length > filter.MaxLength || length < min(filter.MinLength, math.MaxUint8) ||
-					length > filter.Long && mayBeLong&passing&-passing == 0 {
+				if length == math.MaxUint8 {
+					length = max(length, filter.MinLength)
+				}
+				if length > filter.MaxLength || !filter.Admits(length, lacks.of(bit)) {
 					continue
 				}
 				if text = r.read(text, 0, index); !yield(Name{text, t, index}) {
@@ -156,15 +166,29 @@ func haveAllBut(spare int, bitmaps [][]byte, at int) uint64 {
 		}
 		return all
 	}
-	var lacking [fuzzy.MaxSpare + 1]uint64 // lacking[n] has the bits that were clear more than n times
-	for _, bitmap := range bitmaps {
+	return ^countLacking(spare, bitmaps, at)[spare]
+}
+
+// A tally counts, for 64 names at once, the traits that they lack. Word n has the bits of those that lack more than n.
+type tally [fuzzy.MaxSpare + 1]uint64
+
+// countLacking counts up to most+1 in the bitmaps' word at an offset.
+func countLacking(most int, bitmaps [][]byte, at int) (t tally) {
+	for i, bitmap := range bitmaps {
 		unset := ^binary.LittleEndian.Uint64(bitmap[at:])
-		for n := spare; n > 0; n-- {
-			lacking[n] |= lacking[n-1] & unset
+		for n := min(most, i); n > 0; n-- {
+			t[n] |= t[n-1] & unset
 		}
-		lacking[0] |= unset
+		t[0] |= unset
 	}
-	return ^lacking[spare]
+	return t
+}
+
+func (t *tally) of(bit int) (count int) {
+	for _, word := range t {
+		count += int(word >> (bit & 63) & 1)
+	}
+	return count
 }
 
 // A nameWriter collects the name and the owner of each symbol, and sorts them at the end.

@@ -11,7 +11,10 @@ import (
 	"rts/internal/facts"
 	"rts/internal/fuzzy"
 	"rts/internal/lang"
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 100) }
 
 func names() *rapid.Generator[string] {
 	return rapid.OneOf(rapid.StringMatching(`[abB_]{1,6}`), rapid.StringMatching(`ab{120,140}c{0,200}`))

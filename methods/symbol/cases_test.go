@@ -1,9 +1,12 @@
-package symbol_test
+package symbol
 
 import (
 	"testing"
 
 	"rts/internal/rtstest"
+	"rts/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Seeded(m, 30) }
 
 func TestCases(t *testing.T) { rtstest.Run(t, "testdata/*.txtar") }

@@ -59,7 +59,7 @@ func rankFiles(ctx context.Context, snapshot *workspace.Snapshot, scope workspac
 	var path []byte
 	steps := 0
 	for f := range snapshot.Files(scope) {
-		if steps++; steps%1024 == 0 && ctx.Err() != nil {
+		if steps++; steps%1024 == 1 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		r := rank{path: f.Path}

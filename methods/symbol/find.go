@@ -12,8 +12,12 @@ import (
 )
 
 // Find answers Index.FindSymbol.
-func Find(ctx context.Context, snapshot *workspace.Snapshot, p protocol.FindSymbolParams) (result protocol.FindSymbolResult, err error) {
-	scope, err := methods.Scope(snapshot, p.Scope)
+func Find(ctx context.Context, snapshot *workspace.Snapshot, p protocol.FindSymbolParams) (protocol.FindSymbolResult, error) {
+	return newRequest(ctx, snapshot).find(p)
+}
+
+func (r *request) find(p protocol.FindSymbolParams) (result protocol.FindSymbolResult, err error) {
+	scope, err := methods.Scope(r.snapshot, p.Scope)
 	if err != nil {
 		return result, err
 	}
@@ -21,7 +25,7 @@ func Find(ctx context.Context, snapshot *workspace.Snapshot, p protocol.FindSymb
 	if err != nil {
 		return result, err
 	}
-	m := newRequest(ctx, snapshot).newMatcher(scope, cursor, p.PageSize())
+	m := r.newMatcher(scope, cursor, p.PageSize())
 	for _, name := range p.Kind {
 		if kind, _ := facts.ParseKind(name); !slices.Contains(m.kinds, kind) {
 			m.kinds = append(m.kinds, kind)

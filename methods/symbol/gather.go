@@ -6,7 +6,6 @@
 package symbol
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"time"
 
 	"rts/internal/lang"
-	"rts/internal/ngram"
 	"rts/internal/source"
 	"rts/internal/symtab"
 	"rts/methods"
@@ -56,59 +54,6 @@ func (r *request) parse(ctx context.Context, f workspace.File, text []byte) (wor
 	return r.snapshot.Parse(ctx, f, text)
 }
 
-// A need says which files could hold the symbols that a search is after: those with all the literals. The zero need takes all.
-type need struct {
-	literals []string
-	word     bool // each stands as a whole word
-}
-
-func (n need) query() ngram.Query {
-	var terms []ngram.Query
-	for _, literal := range n.literals {
-		terms = append(terms, ngram.Literal(literal, false))
-	}
-	return ngram.And(terms...)
-}
-
-func (n need) metBy(text []byte) bool {
-	for _, literal := range n.literals {
-		if n.word && indexWord(text, literal, 0) < 0 || !n.word && !bytes.Contains(text, []byte(literal)) {
-			return false
-		}
-	}
-	return true
-}
-
-// mayBeIn reads only the blocks of a candidate that the index could not rule out.
-func (n need) mayBeIn(reader *workspace.Reader, c workspace.Candidate) bool {
-	for chunk := range reader.Chunks(c, 0) {
-		if n.metBy(chunk.Text) {
-			return true
-		}
-	}
-	return false
-}
-
-// indexWord returns the first offset from from on at which word stands whole in text, or -1.
-func indexWord(text []byte, word string, from int) int {
-	for {
-		i := bytes.Index(text[from:], []byte(word))
-		if i < 0 {
-			return -1
-		}
-		start, end := from+i, from+i+len(word)
-		if !joined(text, start) && !joined(text, end) {
-			return start
-		}
-		from = start + 1
-	}
-}
-
-// joined reports whether a word runs across the boundary before text[i].
-func joined(text []byte, i int) bool {
-	return 0 < i && i < len(text) && symtab.IsWordByte(text[i-1]) && symtab.IsWordByte(text[i])
-}
-
 // tables returns symbol tables that cover every file in scope that meets the need, and perhaps others.
 func (r *request) tables(n need, scope workspace.Scope) ([]workspace.SymbolTable, error) {
 	outside, err := r.gather(r.snapshot.Unparsed(), n, scope)
@@ -125,7 +70,7 @@ func (r *request) gather(view *workspace.Snapshot, n need, scope workspace.Scope
 		file  workspace.Parsed
 		found bool
 	}
-	skips, err := methods.Scan(r.ctx, r.snapshot, view.Candidates(n.query(), workspace.WithinLine, scope),
+	skips, err := methods.Scan(r.ctx, r.snapshot, view.Candidates(n.query, workspace.WithinLine, scope),
 		func(ctx context.Context, reader *workspace.Reader) func(workspace.Candidate) (outcome, error) {
 			return func(c workspace.Candidate) (outcome, error) {
 				if file, ok := r.snapshot.Indexed(c.File); ok {
@@ -149,19 +94,6 @@ func (r *request) gather(view *workspace.Snapshot, n need, scope workspace.Scope
 		})
 	r.gathered = files
 	return files, r.scanned(skips, err)
-}
-
-// textOf returns a candidate's whole text if it meets the need, and otherwise nil.
-func (n need) textOf(reader *workspace.Reader, c workspace.Candidate) []byte {
-	// A small file costs less to read whole than to open twice.
-	const small = 64 << 10
-	if c.Narrowed() && c.Stat().Size > small && !n.mayBeIn(reader, c) {
-		return nil
-	}
-	if text, _ := reader.Text(c.File); n.metBy(text) {
-		return text
-	}
-	return nil
 }
 
 // scanned takes in the outcome of a scan, and returns its error unless that only makes the answer partial.

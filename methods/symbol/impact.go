@@ -149,7 +149,7 @@ func (w *impact) addDepth(depth int) error {
 // callsOf returns the calls of a function, or none if it has too many.
 func (w *impact) callsOf(c caller) (calls []reference, err error) {
 	own, qualified := c.Name(), c.QualifiedName()
-	tables, err := w.tables(need{literals: []string{own}, word: true}, workspace.Scope{})
+	tables, err := w.tables(needWord(own), workspace.Scope{})
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func (m *matcher) stopped() bool {
 // exact collects the definitions with a name.
 func (m *matcher) exact(text string) error {
 	readings := methods.Readings(text)
-	tables, err := m.tables(need{literals: []string{readings[0].Own}, word: true}, m.scope)
+	tables, err := m.tables(needWord(readings[0].Own), m.scope)
 	if err != nil {
 		return err
 	}
@@ -68,8 +68,10 @@ func (m *matcher) offerAll(table workspace.SymbolTable, symbols iter.Seq[symtab.
 			wanted = wanted && m.snapshot.InScope(file.File, &m.scope)
 			next = rank{name: name, path: file.Path}
 		}
-		// The file's cost takes longest to find, so it comes last.
-		if own := cost + symbolCost(s); wanted && own <= m.list.worst.cost && qualified.Qualifies(file, s) {
+		if !wanted || !qualified.Qualifies(file, s) {
+			continue
+		}
+		if own := cost + symbolCost(s); own <= m.list.worst.cost { // the file's cost takes longer to find
 			next.cost = own + fileCost(file)
 			m.offer(definition{file, s}, next)
 		}

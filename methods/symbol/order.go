@@ -17,7 +17,7 @@ type rank struct {
 	cost    int
 	name    string
 	path    string
-	ordinal int // among the file's definitions of the name and kinds; unlike a line, it outlasts most edits
+	ordinal int // among the file's results of the name; unlike a line, it outlasts most edits
 }
 
 func (a rank) compare(b rank) int {

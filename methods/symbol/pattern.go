@@ -25,7 +25,7 @@ type namePattern interface {
 // glob collects the definitions that match a pattern, whose qualifiers may have wildcards too.
 func (m *matcher) glob(text string) error {
 	readings := methods.Readings(text)
-	n := need{literals: fuzzy.Glob(readings[0].Own).Literals()}
+	n := needLiterals(fuzzy.Glob(readings[0].Own).Literals())
 	equal := func(qualifier, name string) bool {
 		_, ok := fuzzy.Glob(qualifier).Name([]byte(name))
 		return ok
@@ -99,7 +99,10 @@ func inParallel[T any](m *matcher, items []T, search func(*matcher, T)) error {
 			for _, result := range results {
 				m.list.offer(result.rank, result.value)
 			}
-			worst.Store(int64(m.list.worst.cost))
+			if len(results) > 0 && len(m.list.results) >= size {
+				m.list.best()
+				worst.Store(int64(m.list.worst.cost))
+			}
 			return true
 		})
 	return err
@@ -140,6 +143,7 @@ func (m *matcher) scanFile(f workspace.Parsed, pattern namePattern, qualified me
 	}
 	var (
 		qualifies = make(map[placement]bool)
+		ordinals  = make(map[string]int)
 		base      = fileCost(f)
 	)
 	for s := range f.Facts.Symbols() {
@@ -165,25 +169,10 @@ func (m *matcher) scanFile(f workspace.Parsed, pattern namePattern, qualified me
 		}
 		name := s.Name()
 		if cost, ok := pattern.Name([]byte(name)); ok {
-			if r := (rank{cost: base + cost*costPerByte + symbolCost(s), name: name, path: f.Path}); r.cost <= m.list.worst.cost {
-				r.ordinal = m.ordinal(s, name)
-				m.offer(definition{f, s}, r)
-			}
+			m.offer(definition{f, s}, rank{base + cost*costPerByte + symbolCost(s), name, f.Path, ordinals[name]})
+			ordinals[name]++
 		}
 	}
-}
-
-// ordinal counts the wanted symbols of the same name that stand before s in its file.
-func (m *matcher) ordinal(s symtab.Symbol, name string) (count int) {
-	for other := range s.File().Named(name) {
-		if other == s || m.stopped() {
-			break
-		}
-		if m.wants(other) {
-			count++
-		}
-	}
-	return count
 }
 
 // fewFiles returns the files that a search comes down to, if its qualifier, scope or kinds narrow it enough.

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
-	"rts/internal/source"
 	"rts/internal/symtab"
 	"rts/methods"
 	"rts/protocol"
@@ -47,40 +47,6 @@ type reading struct {
 	reader *workspace.Reader
 	room   int // in bytes of the result's text form
 	result protocol.ReadResult
-}
-
-// lookup returns the file that a client named, or says why there is none.
-func lookup(snapshot *workspace.Snapshot, name string) (workspace.File, error) {
-	path, err := protocol.RelativePath(snapshot.Root(), name)
-	if err != nil {
-		return workspace.File{}, err
-	}
-	f, ok := snapshot.Lookup(path)
-	if !ok {
-		return f, notIndexed(name, snapshot.SkipReason(path))
-	}
-	return f, nil
-}
-
-func notIndexed(name string, reason source.Reason) error {
-	if reason != source.None {
-		return protocol.Errorf(protocol.FileNotIndexed, "file %s is skipped as %s", protocol.Quote(name), reason)
-	}
-	return protocol.Errorf(protocol.FileNotIndexed,
-		"there is no file %s among those searched: it is missing, ignored, a directory or a symlink; find its path with find_files", protocol.Quote(name))
-}
-
-// textOfFile returns the whole text of the file that a client named.
-func textOfFile(snapshot *workspace.Snapshot, reader *workspace.Reader, name string) (workspace.File, []byte, error) {
-	f, err := lookup(snapshot, name)
-	if err != nil {
-		return f, nil, err
-	}
-	text, skip := reader.Text(f)
-	if skip != source.None {
-		return f, nil, notIndexed(name, skip)
-	}
-	return f, text, nil
 }
 
 func (r *reading) byLines(p *protocol.ReadParams) error {
@@ -130,10 +96,15 @@ func (r *reading) byName(p *protocol.ReadParams) error {
 		return err
 	}
 	all, _ := m.results()
-	for i, d := range all {
-		if d.value.Declaration() && !all[0].value.Declaration() {
-			continue // a prototype adds nothing to its definition
+	// A prototype adds nothing to its definition.
+	defined := make(map[string]bool)
+	for _, d := range all {
+		if !d.value.Declaration() {
+			defined[d.value.QualifiedName()] = true
 		}
+	}
+	all = slices.DeleteFunc(all, func(d ranked[definition]) bool { return d.value.Declaration() && defined[d.value.QualifiedName()] })
+	for i, d := range all {
 		if len(r.result.Items) == maxReadItems || r.result.Truncated {
 			r.mention(all[i:])
 			break
@@ -160,19 +131,33 @@ func (r *reading) addDefinition(d ranked[definition]) (fitted bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	ordinal := 0
-	for s := range now.Facts.Named(d.name) {
-		if ordinal++; ordinal <= d.ordinal {
-			continue
-		}
-		item := itemOf(now.File, s)
-		if whole := s.Whole(); len(r.result.Items) > 0 && int(whole.End-whole.Start)+perLine*(item.EndLine-item.StartLine+1) > r.room {
-			return false, nil
-		}
-		r.add(item, text)
-		break
+	s, ok := counterpart(d.value.Symbol, now.Facts)
+	if !ok {
+		return true, nil
 	}
+	item := itemOf(now.File, s)
+	if whole := s.Whole(); len(r.result.Items) > 0 && int(whole.End-whole.Start)+perLine*(item.EndLine-item.StartLine+1) > r.room {
+		return false, nil
+	}
+	r.add(item, text)
 	return true, nil
+}
+
+// counterpart returns the symbol that stands for s in another version of its file: the nearest with its qualified name.
+func counterpart(s symtab.Symbol, file symtab.File) (nearest symtab.Symbol, ok bool) {
+	if s.File() == file {
+		return s, true
+	}
+	distance := func(other symtab.Symbol) int {
+		return max(other.NameOffset()-s.NameOffset(), s.NameOffset()-other.NameOffset())
+	}
+	name := s.QualifiedName()
+	for other := range file.Named(s.Name()) {
+		if (!ok || distance(other) < distance(nearest)) && other.QualifiedName() == name {
+			nearest, ok = other, true
+		}
+	}
+	return nearest, ok
 }
 
 // mention says where the definitions are that were left out.

@@ -127,7 +127,7 @@ type subject struct {
 // subjectNamed returns what a client's name means: the longest reading of it that is defined, or else the shortest.
 func (r *request) subjectNamed(text string) (*subject, error) {
 	readings := methods.Readings(text)
-	tables, err := r.tables(need{literals: []string{readings[0].Own}, word: true}, workspace.Scope{})
+	tables, err := r.tables(needWord(readings[0].Own), workspace.Scope{})
 	for i := len(readings) - 1; ; i-- {
 		name := readings[i]
 		s := newSubject(tables, name, name.Qualifies)
@@ -143,7 +143,9 @@ func (r *request) subjectNamed(text string) (*subject, error) {
 // preferWholePath lets qualifiers that spell a path from the root rule out other paths that merely end alike.
 func (s *subject) preferWholePath() {
 	whole := func(d resolve.Definition) bool {
-		spells := func(module []string) bool { return slices.Equal(append(module, methods.Owners(d.Symbol)...), s.name.Qualifiers) }
+		spells := func(module []string) bool {
+			return slices.Equal(append(module, methods.Owners(d.Symbol)...), s.name.Qualifiers)
+		}
 		return d.Wanted && (spells(methods.SplitPath(path.Dir(d.File.Path))) || spells(methods.ModulePath(d.File.Path)))
 	}
 	if slices.ContainsFunc(s.definitions, whole) {

@@ -42,10 +42,10 @@ type fileUses struct {
 // findUses passes the references to emit, in order, until it returns false.
 func (r *request) findUses(s *useSearch, emit func(reference) bool) error {
 	resolver := resolve.New(r.snapshot, s.name, s.definitions)
-	n := need{literals: []string{s.name.Own}, word: true}
+	n := needWord(s.name.Own)
 	scope := s.scope
 	scope.From = s.from.Path
-	skips, err := methods.Scan(r.ctx, r.snapshot, r.snapshot.Candidates(n.query(), workspace.WithinLine, scope),
+	skips, err := methods.Scan(r.ctx, r.snapshot, r.snapshot.Candidates(n.query, workspace.WithinLine, scope),
 		func(ctx context.Context, reader *workspace.Reader) func(workspace.Candidate) (fileUses, error) {
 			file := resolver.NewFile()
 			return func(c workspace.Candidate) (fileUses, error) {

@@ -8,7 +8,6 @@
 package resolve
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 	"sync"
@@ -57,6 +56,7 @@ const (
 type Resolver struct {
 	snapshot *workspace.Snapshot
 	name     methods.Name
+	word     lexical.Word
 	families map[lang.ID]*family
 	defined  bool // some definition is wanted; if none is, the name may belong to a library
 	callable bool // one of them, or the library's, may be called
@@ -77,7 +77,7 @@ type family struct {
 
 // New returns a resolver for a name, given all its definitions.
 func New(snapshot *workspace.Snapshot, name methods.Name, definitions []Definition) *Resolver {
-	r := &Resolver{snapshot: snapshot, name: name, families: make(map[lang.ID]*family), goModules: make(map[string]string)}
+	r := &Resolver{snapshot: snapshot, name: name, word: lexical.NewWord(name.Own), families: make(map[lang.ID]*family), goModules: make(map[string]string)}
 	modules := make(map[string]*module)
 	for _, given := range definitions {
 		if given.Symbol.Kind() == facts.Heading {
@@ -167,47 +167,26 @@ func (f *File) Uses(file workspace.Parsed, text []byte, stopped func() bool) ite
 // occurrences yields where the name and the aliases under which the file imports it stand as whole words.
 func (f *File) occurrences() iter.Seq2[int, string] {
 	const maxAliases = 8
-	words := []string{f.name.Own}
+	words := []lexical.Word{f.word}
 	for _, imported := range f.imports {
-		if imported.Name == f.name.Own && imported.Alias != "" && !slices.Contains(words, imported.Alias) && len(words) <= maxAliases {
-			words = append(words, imported.Alias)
+		known := func(w lexical.Word) bool { return w.Text == imported.Alias }
+		if imported.Name == f.name.Own && imported.Alias != "" && !slices.ContainsFunc(words, known) && len(words) <= maxAliases {
+			words = append(words, lexical.NewWord(imported.Alias))
 		}
 	}
 	return func(yield func(int, string) bool) {
 		next := make([]int, len(words))
 		for i, word := range words {
-			next[i] = f.index(word, 0)
+			next[i] = f.code.Index(word, 0)
 		}
 		for {
 			i := slices.Index(next, slices.Min(next))
-			if next[i] == len(f.text) || !yield(next[i], words[i]) {
+			if next[i] == len(f.text) || !yield(next[i], words[i].Text) {
 				return
 			}
-			next[i] = f.index(words[i], next[i]+len(words[i]))
+			next[i] = f.code.Index(words[i], next[i]+len(words[i].Text))
 		}
 	}
-}
-
-// index returns the next offset at which word is a whole name, or the length of the text.
-func (f *File) index(word string, from int) int {
-	joined := func(i int) bool {
-		return 0 < i && i < len(f.text) && f.code.InName(f.text[i-1]) && f.code.InName(f.text[i])
-	}
-	for from < len(f.text) {
-		i := bytes.Index(f.text[from:], []byte(word))
-		if i < 0 {
-			break
-		}
-		start, end := from+i, from+i+len(word)
-		rest := f.text[end:]
-		suffixed := f.language == lang.Ruby && len(rest) > 1 && (rest[0] == '?' || rest[0] == '!') && rest[1] != '='
-		staticField := f.language == lang.PHP && bytes.HasSuffix(f.text[:start], []byte("::$"))
-		if (!joined(start) || staticField) && !joined(end) && !suffixed {
-			return start
-		}
-		from = start + 1
-	}
-	return len(f.text)
 }
 
 func (f *File) useAt(start int, word string) (Use, bool) {
