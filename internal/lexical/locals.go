@@ -119,7 +119,11 @@ func (c *Code) isVariable(i int) bool {
 	open := c.inside(i)
 	switch {
 	case c.is(start-1, c.style.declarers...):
-		return c.kind(i+1) != selector && !c.is(i+1, "(", "{") && !(c.language == lang.Go && c.is(start-2, "(")) || c.language == lang.Go && c.is(i+1, "(")
+		plain := c.kind(i+1) != selector && !c.is(i+1, "(", "{")
+		if c.language == lang.Go {
+			return c.is(i+1, "(") || plain && !c.is(start-2, "(")
+		}
+		return plain
 	case c.language == lang.Go:
 		return c.is(after, ":=") || c.is(open, "(") && c.is(open-1, "var", "const") && c.at(start).startsLine
 	case c.is(open-1, c.style.declarers...) && !c.is(open-1, "as"): // destructuring

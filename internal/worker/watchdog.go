@@ -64,9 +64,14 @@ func (d *watchdog) end() (demoted bool) {
 func (d *watchdog) check() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.running {
-		return
+	if d.running {
+		d.enforce()
+		d.timer.Reset(watchInterval)
 	}
+}
+
+// enforce ends the process if its job is past a budget. d.mu is held.
+func (d *watchdog) enforce() {
 	u := usage()
 	switch used := processorTime(u) - d.start; {
 	case overgrown(u) || os.Getppid() != d.parent:
@@ -76,7 +81,6 @@ func (d *watchdog) check() {
 	case used > d.budget/suspectShare:
 		d.demote()
 	}
-	d.timer.Reset(watchInterval)
 }
 
 // demote gives the worker the lowest priority that the system will grant.

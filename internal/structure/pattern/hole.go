@@ -29,7 +29,7 @@ func findHoles(source string) (holes []hole, names []string) {
 		end := skip(source, nameStart, capitals+digits)
 		dollars, name := nameStart-start, source[nameStart:end]
 		i = end - 1
-		partOfName := skip(source, end, lowerCase) > end || start > 0 && strings.Contains(capitals+lowerCase+digits+`\`, source[start-1:start])
+		partOfName := skip(source, end, lowerCase) > end || start > 0 && skip(source, start-1, capitals+lowerCase+digits+`\`) >= start
 		if partOfName || dollars > 3 || name == "" && dollars < 3 || skip(name, 0, digits) > 0 {
 			continue
 		}

@@ -8,21 +8,21 @@ import (
 )
 
 var needs = map[string]string{
-	`(call) @c`:                                             `all`,
-	`((identifier) @x (#eq? @x "open"))`:                    `"open"`,
-	`((identifier) @x (#not-eq? @x "open"))`:                `all`,
-	`((identifier) @x (#any-of? @x "open" "close"))`:        `("close"|"open")`,
-	`((identifier) @x (#any-of? @x "open" ""))`:             `all`,
-	`((identifier) @x (#match? @x "^(?i)test[A-Z]"))`:       `~"TEST"`,
-	`(call (identifier)? @x (#eq? @x "open"))`:              `all`,
-	`(call (identifier)+ @x (#eq? @x "open"))`:              `"open"`,
-	`(call [(identifier) @x (string)] (#eq? @x "open"))`:    `all`,
-	`(call [(number) @x (string) @x] (#eq? @x "open"))`: `"open"`,
-	`(call ((comment)? (identifier)) @x (#eq? @x "open"))`:  `all`,
-	`(statement "defer") (statement "go")`:                  `("defer"|"go")`,
-	`(statement "defer") (call)`:                            `all`,
-	`(statement "defer"* "\n" "not in")`:                    `all`,
-	`(statement "defer" @k (#is? @k missing))`:              `all`,
+	`(call) @c`:                                            `all`,
+	`((identifier) @x (#eq? @x "open"))`:                   `"open"`,
+	`((identifier) @x (#not-eq? @x "open"))`:               `all`,
+	`((identifier) @x (#any-of? @x "open" "close"))`:       `("close"|"open")`,
+	`((identifier) @x (#any-of? @x "open" ""))`:            `all`,
+	`((identifier) @x (#match? @x "^(?i)test[A-Z]"))`:      `~"TEST"`,
+	`(call (identifier)? @x (#eq? @x "open"))`:             `all`,
+	`(call (identifier)+ @x (#eq? @x "open"))`:             `"open"`,
+	`(call [(identifier) @x (string)] (#eq? @x "open"))`:   `all`,
+	`(call [(number) @x (string) @x] (#eq? @x "open"))`:    `"open"`,
+	`(call ((comment)? (identifier)) @x (#eq? @x "open"))`: `all`,
+	`(statement "defer") (statement "go")`:                 `("defer"|"go")`,
+	`(statement "defer") (call)`:                           `all`,
+	`(statement "defer"* "\n" "not in")`:                   `all`,
+	`(statement "defer" @k (#is? @k missing))`:             `all`,
 }
 
 func TestNeed(t *testing.T) {

@@ -120,7 +120,8 @@ func (w *writer) slotFor(e *element) (s slot, need prune.Need) {
 // checkName refuses what the library would take for ERROR: any start of that word.
 func (w *writer) checkName(e *element) {
 	isName := e.form == formNode || e.form == formToken
-	if isName && e.name != "ERROR" && strings.HasPrefix("ERROR", e.name) && w.fault == nil {
+	rest, starts := strings.CutPrefix("ERROR", e.name)
+	if isName && starts && rest != "" && w.fault == nil {
 		w.fault = w.faultAt(e.nameOffset, "%s has no such node", w.id)
 	}
 }
