@@ -1,15 +1,20 @@
 package protocol
 
+import "strings"
+
 // FindFilesParams are the params of Index.FindFiles.
 type FindFilesParams struct {
-	Query string `json:"query,omitempty" range:"0,256" doc:"Fuzzy path; without it, every file in scope."`
+	Query string `json:"query,omitempty" range:"0,256" doc:"Fuzzy path, or a glob if it has * or ?; without it, every file in scope."`
 	Scope
 	Page
 }
 
+// IsGlob reports whether Query is a glob, and so picks files without ranking them.
+func (p *FindFilesParams) IsGlob() bool { return strings.ContainsAny(p.Query, "*?") }
+
 // FindFilesResult is the result of Index.FindFiles.
 type FindFilesResult struct {
-	Files []File `json:"files" doc:"Best first; without query, in path-byte order."`
+	Files []File `json:"files" doc:"Best first; with a glob or no query, in path-byte order."`
 	Paging
 }
 

@@ -3,8 +3,8 @@ package protocol
 // FindSymbolParams are the params of Index.FindSymbol.
 type FindSymbolParams struct {
 	Name    string   `json:"name,omitempty" range:"1,256" doc:"Exact name, plain or qualified with ., :: or #."`
-	Pattern string   `json:"pattern,omitempty" range:"1,256" doc:"Name with * and ? wildcards."`
-	Query   string   `json:"query,omitempty" range:"1,256" doc:"Fuzzy name."`
+	Pattern string   `json:"pattern,omitempty" range:"1,256" doc:"Name with * and ? wildcards; case counts."`
+	Query   string   `json:"query,omitempty" range:"1,256" doc:"Part of a name in any case, or an abbreviation."`
 	Kind    []string `json:"kind,omitempty" range:"1,64" enum:"function,method,class,struct,interface,enum,enum_member,type,field,constant,variable,module,macro,heading" doc:"Only these kinds."`
 
 	NoSuggestions bool `json:"no_suggestions,omitempty" mcp:"-" doc:"On a miss, look for no similar names and no text hits."`

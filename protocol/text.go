@@ -18,10 +18,11 @@ import (
 //
 // Whatever comes from a file, a name or a request goes through [AppendSafe].
 
-// A Style adapts the text form to a terminal. The zero value gives plain text
+// A Style adapts the text form to its reader. The zero value gives plain text
 // with paths relative to the root.
 type Style struct {
 	Color bool
+	Brief bool                     // leave out the text that repeats most, for a reader who pays by the byte
 	Path  func(file string) string // how to show a result's path, if not nil
 }
 
@@ -75,10 +76,15 @@ func SafeLines(text string) string {
 	return string(safe[:len(safe)-1])
 }
 
-// Text returns the whole text form of a result: its body, then its notes. It
-// leaves out the cursor, which each client presents in its own way.
+// Text is StyledText in the plain style.
 func (m Method[P, R]) Text(params *P, result *R) string {
-	text := m.AppendBody(nil, Style{}, params, result)
+	return m.StyledText(Style{}, params, result)
+}
+
+// StyledText returns the whole text form of a result: its body, then its notes.
+// It leaves out the cursor, which each client presents in its own way.
+func (m Method[P, R]) StyledText(style Style, params *P, result *R) string {
+	text := m.AppendBody(nil, style, params, result)
 	for _, note := range PagingOf(result).Notes() {
 		text = append(append(text, note...), '\n')
 	}
@@ -121,7 +127,7 @@ func (p *Paging) Notes() []string {
 		notes = append(notes, SafeLines("Files skipped: "+tally(p.Skipped)+"."))
 	}
 	if p.Partial {
-		notes = append(notes, "Some files are still being parsed, so results may be missing; ask again shortly.")
+		notes = append(notes, "Some files are still being parsed, so results may be missing. Try again, or narrow paths.")
 	}
 	return notes
 }

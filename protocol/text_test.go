@@ -24,6 +24,14 @@ func TestTextForms(t *testing.T) {
 			{File: "a", Line: 2, EndLine: 2, Text: "x", Before: []string{"1"}, After: []string{"3", "x"}},
 			{File: "a", Line: 4, EndLine: 4, Text: "x", Before: []string{"x", "3"}, After: []string{"5"}},
 		}}), "a\n 1- 1\n 2: x\n 3- 3\n 4: x\n 5- 5\n"},
+		{"a long brief list has signatures only for overloads and values", FindSymbol.StyledText(Style{Brief: true}, &FindSymbolParams{}, &FindSymbolResult{Matches: []Symbol{
+			{File: "a", StartLine: 1, Kind: "method", QualifiedName: "A.f", Signature: "f(int)"},
+			{File: "a", StartLine: 2, Kind: "method", QualifiedName: "A.f", Signature: "f(long)"},
+			{File: "a", StartLine: 3, Kind: "method", QualifiedName: "B.f", Signature: "f()"},
+			{File: "a", StartLine: 4, Kind: "function", QualifiedName: "f", Signature: "f()"},
+			{File: "b", StartLine: 5, Kind: "function", QualifiedName: "f", Signature: "f()"},
+			{File: "c", StartLine: 6, Kind: "constant", QualifiedName: "f", Signature: "f = 1"},
+		}}), "a\n 1 method A.f: f(int)\n 2 method A.f: f(long)\n 3 method B.f\n 4 function f\nb\n 5 function f\nc\n 6 constant f: f = 1\n"},
 		{"count", Grep.Text(&GrepParams{Output: OutputCount}, &GrepResult{TotalMatches: 2, TotalFiles: 1}), "2 matches in 1 file\n"},
 		{"outline nests", Outline.Text(&OutlineParams{}, &OutlineResult{Symbols: []Symbol{
 			{File: "a.py", Name: "A", QualifiedName: "A", StartLine: 1, EndLine: 3, Signature: "class A"},

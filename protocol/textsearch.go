@@ -83,28 +83,58 @@ func (r *FindReferencesResult) print(w *printer) {
 		if ref.Column = 0; ref == last {
 			continue // another use on the same line
 		}
-		last = ref
 		if ref.Depth > depth {
 			depth, w.file = ref.Depth, ""
 			w.linef("Depth %d, callers of the above:", depth)
 		}
-		symbol := ref.Symbol
-		if ref.Test && symbol != "" {
-			symbol += " (test)"
-		}
-		mark := " " + ref.Kind
-		if ref.Kind == ReferenceOther {
-			mark = " ref"
-		}
+		doubt := ""
 		if ref.Confidence == ConfidenceName {
-			mark, unsure = mark+"?", true
+			doubt, unsure = "?", true
 		}
-		w.under(ref.File, symbol)
-		w.numbered(ref.Line, mark+":", strings.TrimSpace(ref.Text))
+		switch label := w.listedUnder(&ref); {
+		case label == "":
+			w.reference(&ref, doubt)
+		case ref.File == w.file && label == w.listedUnder(&last):
+			w.out = w.out[:len(w.out)-1] // the list goes on
+			w.linef(", %d%s", ref.Line, doubt)
+		default:
+			w.under(ref.File, "")
+			w.linef(" %s: %d%s", label, ref.Line, doubt)
+		}
+		last = ref
 	}
 	if unsure {
 		w.linef("? marks a match by name only, which may belong to a namesake.")
 	}
+}
+
+// listedUnder returns the label after which a use stands as a bare line number,
+// or "" if it is shown with its text. An import that renames keeps its text.
+func (w *printer) listedUnder(ref *Reference) string {
+	switch {
+	case !w.Brief:
+	case ref.Kind == ReferenceImport:
+		if !strings.Contains(ref.Text, " as ") {
+			return "import"
+		}
+	case ref.Test && ref.Symbol != "":
+		return "in " + ref.Symbol + " (test)"
+	case ref.Test:
+		return "(test)"
+	}
+	return ""
+}
+
+func (w *printer) reference(ref *Reference, doubt string) {
+	symbol, kind := ref.Symbol, ref.Kind
+	if ref.Test && symbol != "" {
+		symbol += " (test)"
+	}
+	if kind == ReferenceOther {
+		kind = "ref"
+	}
+	w.under(ref.File, symbol)
+	w.numbered(ref.Line, " "+kind+doubt+":", strings.TrimSpace(ref.Text))
 }
 
 func (r *FindFilesResult) print(w *printer) {

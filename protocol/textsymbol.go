@@ -13,18 +13,27 @@ const (
 )
 
 func (r *FindSymbolResult) print(w *printer) {
+	long := len(r.Matches) > documentedMatches
+	namesakes := map[[2]string]int{}
 	for _, s := range r.Matches {
+		namesakes[[2]string{s.File, s.QualifiedName}]++
+	}
+	for _, s := range r.Matches {
+		// In a brief list, a function's signature serves only to tell overloads apart.
+		if w.Brief && long && (s.Kind == "function" || s.Kind == "method") && namesakes[[2]string{s.File, s.QualifiedName}] == 1 {
+			s.Signature = ""
+		}
 		w.under(s.File, "")
 		w.lineRange(1, s.StartLine, s.EndLine)
 		w.out = w.Append(AppendSafe(w.out, " "+s.Kind+" "), ColorSymbol, s.QualifiedName)
 		if s.Declaration {
 			w.out = append(w.out, " (declaration)"...)
 		}
-		if s.Signature != "" && s.Signature != s.Name {
-			w.out = AppendSafe(append(w.out, ": "...), oneLine(s.Signature, signatureBytesShown))
+		if head := s.Head(); head != "" {
+			w.out = AppendSafe(append(w.out, ": "...), head)
 		}
 		w.out = append(w.out, '\n')
-		if s.Doc != "" && len(r.Matches) <= documentedMatches {
+		if s.Doc != "" && !long {
 			w.linef("   %s", oneLine(s.Doc, docBytesShown/len(r.Matches)))
 		}
 	}
@@ -35,6 +44,14 @@ func (r *FindSymbolResult) print(w *printer) {
 		w.linef("Text hits, not known to be definitions:")
 		w.matches(r.TextHits)
 	}
+}
+
+// Head returns the signature as one short line, or "" if it is only the name.
+func (s *Symbol) Head() string {
+	if s.Signature == s.Name {
+		return ""
+	}
+	return oneLine(s.Signature, signatureBytesShown)
 }
 
 func (r *OutlineResult) print(w *printer) {
@@ -69,8 +86,8 @@ func encloses(outer, inner *Symbol) bool {
 
 // outlined prints a definition by its signature, which says more than its kind.
 func (w *printer) outlined(indent int, s *Symbol) {
-	head := oneLine(s.Signature, signatureBytesShown)
-	if head == s.Name || !strings.Contains(head, s.Name) {
+	head := s.Head()
+	if !strings.Contains(head, s.Name) {
 		head = s.Kind + " " + s.Name
 	}
 	w.lineRange(indent, s.StartLine, s.EndLine)

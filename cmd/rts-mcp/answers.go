@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
-	"time"
 	"unicode"
 
 	"rts/client"
@@ -13,14 +11,12 @@ import (
 )
 
 const (
-	rankedResults  = 30   // the default limit where the best come first
-	surveyedHits   = 2000 // how many files or references are counted, to say where the rest is
-	leadingSymbols = 3    // how many definitions may lead a grep
-	shortBodyLines = 120  // the longest body that find_symbol includes
-
-	// extraPatience is how long a reply waits for a part that it can do without.
-	extraPatience = 250 * time.Millisecond
+	rankedResults = 30   // the default limit where the best come first
+	fuzzyResults  = 10   // the same for a fuzzy query, whose later results are far-fetched
+	surveyedHits  = 2000 // how many files or references are counted, to say where the rest is
 )
+
+var brief = protocol.Style{Brief: true}
 
 func grep(ctx context.Context, c *call, p protocol.GrepParams) (reply, error) {
 	switch p.Output {
@@ -28,89 +24,63 @@ func grep(ctx context.Context, c *call, p protocol.GrepParams) (reply, error) {
 		result, err := client.Call(ctx, c.daemon, protocol.Grep, p)
 		return reply{protocol.Grep.Text(&p, &result) + continuation(&result.Paging, ""), result.TotalMatches == 0}, err
 	case protocol.OutputFiles:
-		result, _, err := fitPage(ctx, c, protocol.Grep, &p, &p.Page, func(r *protocol.GrepResult) *[]protocol.FileCount { return &r.Files })
+		result, _, err := fitPage(ctx, c, protocol.Grep, brief, &p, &p.Page, func(r *protocol.GrepResult) *[]protocol.FileCount { return &r.Files })
 		return reply{protocol.Grep.Text(&p, &result) + continuation(&result.Paging, ""), len(result.Files) == 0}, err
 	}
 
-	extras, dropExtras := context.WithCancel(ctx)
-	defer dropExtras()
-	lead := make(chan string, 1)
-	go func(p protocol.GrepParams) { lead <- definitions(extras, c, &p) }(p)
-	result, _, err := fitPage(ctx, c, protocol.Grep, &p, &p.Page, func(r *protocol.GrepResult) *[]protocol.Match { return &r.Matches })
+	extras := newExtras(ctx, c)
+	defer extras.drop()
+	lead := extras.definitions(soughtName(&p), p.Scope)
+	result, _, err := fitPage(ctx, c, protocol.Grep, brief, &p, &p.Page, func(r *protocol.GrepResult) *[]protocol.Match { return &r.Matches })
 	if err != nil {
 		return reply{}, err
 	}
-	defer time.AfterFunc(extraPatience, dropExtras).Stop()
+	extras.hurry()
 
 	text, rest := c.clipped(protocol.Grep.Text(&p, &result)), ""
 	if result.NextCursor != "" && p.Cursor == "" && !p.Structural() {
-		rest = restOfGrep(extras, c, p, result.Matches)
+		rest = extras.restOfGrep(p, result.Matches)
 	}
-	return reply{<-lead + text + continuation(&result.Paging, rest), len(result.Matches) == 0}, nil
+	if defined := <-lead; len(defined.Matches) > 0 {
+		text = definitionLines(&defined, false) + text
+	} else if result.NextCursor == "" && p.Cursor == "" && p.Context+p.Before+p.After == 0 && !p.Structural() {
+		text += extras.aroundOnlyHit(result.Matches)
+	}
+	return reply{text + continuation(&result.Paging, rest), len(result.Matches) == 0}, nil
 }
 
-// definitions returns the lines that lead the first page of a grep for an identifier.
-func definitions(ctx context.Context, c *call, p *protocol.GrepParams) string {
-	notInName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+// soughtName returns the identifier that the first page of a grep is for, if it is for one.
+func soughtName(p *protocol.GrepParams) string {
 	name := p.Text
 	if p.Regex {
 		name = strings.TrimSuffix(strings.TrimPrefix(name, `\b`), `\b`)
 	}
-	if p.Cursor != "" || p.Structural() || p.WithinSymbol != "" || strings.ContainsFunc(name, notInName) {
+	if p.Cursor != "" || p.Structural() || p.WithinSymbol != "" || strings.ContainsFunc(name, notInIdentifier) {
 		return ""
 	}
-	found, _ := client.Call(ctx, c.daemon, protocol.FindSymbol, protocol.FindSymbolParams{
-		Name: name, NoSuggestions: true, Scope: p.Scope, Page: protocol.Page{Limit: leadingSymbols},
-	})
-	var lines []byte
-	for _, s := range found.Matches {
-		verb := "Defined"
-		if s.Declaration {
-			verb = "Declared"
-		}
-		line := fmt.Sprintf("%s at %s:%s, %s %s", verb, s.File, protocol.LineRange(s.StartLine, s.EndLine), s.Kind, s.QualifiedName)
-		lines = append(protocol.AppendSafe(lines, line), '\n')
-	}
-	if len(found.Matches) > 0 && found.NextCursor != "" {
-		lines = append(lines, "More definitions: use find_symbol.\n"...)
-	}
-	return string(lines)
+	return name
 }
 
-// restOfGrep says where the matches are that follow those shown.
-func restOfGrep(ctx context.Context, c *call, p protocol.GrepParams, shown []protocol.Match) string {
-	p.Output, p.Limit = protocol.OutputFiles, surveyedHits
-	all, err := client.Call(ctx, c.daemon, protocol.Grep, p)
-	if err != nil {
-		return ""
-	}
-	rest := map[string]int{}
-	for _, f := range all.Files {
-		rest[f.File] = f.Count
-	}
-	for _, m := range shown {
-		if rest[m.File]--; rest[m.File] <= 0 {
-			delete(rest, m.File)
-		}
-	}
-	return whereabouts(rest, all.NextCursor != "")
-}
+func notInIdentifier(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func findSymbol(ctx context.Context, c *call, p protocol.FindSymbolParams) (reply, error) {
-	if p.Pattern == "" {
+	if p.Name != "" {
 		p.Limit = cmp.Or(p.Limit, rankedResults)
+	} else if p.Query != "" {
+		p.Limit = cmp.Or(p.Limit, fuzzyResults)
 	}
-	result, _, err := fitPage(ctx, c, protocol.FindSymbol, &p, &p.Page, func(r *protocol.FindSymbolResult) *[]protocol.Symbol { return &r.Matches })
+	result, _, err := fitPage(ctx, c, protocol.FindSymbol, brief, &p, &p.Page, func(r *protocol.FindSymbolResult) *[]protocol.Symbol { return &r.Matches })
 	if err != nil {
 		return reply{}, err
 	}
 	var body string
 	if hit := clearHit(result.Matches); hit != nil && p.Cursor == "" && result.NextCursor == "" {
-		if body = shortBody(ctx, c, hit); body != "" {
-			hit.Signature = ""
+		lines := protocol.ReadParams{File: hit.File, StartLine: hit.StartLine, EndLine: hit.EndLine}
+		if item, ok := c.readShort(ctx, lines, c.replyBytes/2); ok {
+			body, hit.Signature = string(item.AppendLines(nil, brief)), ""
 		}
 	}
-	text := protocol.FindSymbol.Text(&p, &result) + body + continuation(&result.Paging, "")
+	text := protocol.FindSymbol.StyledText(brief, &p, &result) + body + continuation(&result.Paging, "")
 	return reply{text, len(result.Matches) == 0}, nil
 }
 
@@ -127,34 +97,36 @@ func clearHit(matches []protocol.Symbol) (hit *protocol.Symbol) {
 	return hit
 }
 
-// shortBody returns the numbered lines of a definition, unless there are many.
-func shortBody(ctx context.Context, c *call, s *protocol.Symbol) string {
-	if s.EndLine-s.StartLine >= shortBodyLines {
-		return ""
-	}
-	result, err := client.Call(ctx, c.daemon, protocol.Read, protocol.ReadParams{File: s.File, StartLine: s.StartLine, EndLine: s.EndLine})
-	if err != nil || len(result.Items) != 1 || result.Truncated || len(result.Items[0].Text) > c.replyBytes/2 {
-		return ""
-	}
-	return string(result.Items[0].AppendLines(nil, protocol.Style{}))
-}
-
 func findReferences(ctx context.Context, c *call, p protocol.FindReferencesParams) (reply, error) {
+	extras := newExtras(ctx, c)
+	defer extras.drop()
+	name := p.Name
+	if p.Cursor != "" {
+		name = ""
+	}
+	lead := extras.definitions(name, protocol.Scope{})
+
+	style := protocol.Style{Brief: len(p.Paths) == 0}
 	p.Limit = cmp.Or(p.Limit, surveyedHits)
-	result, cut, err := fitPage(ctx, c, protocol.FindReferences, &p, &p.Page, func(r *protocol.FindReferencesResult) *[]protocol.Reference { return &r.References })
+	result, cut, err := fitPage(ctx, c, protocol.FindReferences, style, &p, &p.Page, func(r *protocol.FindReferencesResult) *[]protocol.Reference { return &r.References })
+	if err != nil {
+		return reply{}, err
+	}
+	extras.hurry()
 	rest := map[string]int{}
 	for _, ref := range cut.items {
 		rest[ref.File]++
 	}
-	text := protocol.FindReferences.Text(&p, &result) + continuation(&result.Paging, whereabouts(rest, cut.more))
-	return reply{text, len(result.References) == 0}, err
+	defined := <-lead
+	text := definitionLines(&defined, true) + protocol.FindReferences.StyledText(style, &p, &result)
+	return reply{text + continuation(&result.Paging, whereabouts(rest, cut.more)), len(result.References) == 0}, nil
 }
 
 func findFiles(ctx context.Context, c *call, p protocol.FindFilesParams) (reply, error) {
-	if p.Query != "" {
-		p.Limit = cmp.Or(p.Limit, rankedResults)
+	if p.Query != "" && !p.IsGlob() {
+		p.Limit = cmp.Or(p.Limit, fuzzyResults)
 	}
-	result, _, err := fitPage(ctx, c, protocol.FindFiles, &p, &p.Page, func(r *protocol.FindFilesResult) *[]protocol.File { return &r.Files })
+	result, _, err := fitPage(ctx, c, protocol.FindFiles, brief, &p, &p.Page, func(r *protocol.FindFilesResult) *[]protocol.File { return &r.Files })
 	return reply{protocol.FindFiles.Text(&p, &result) + continuation(&result.Paging, ""), len(result.Files) == 0}, err
 }
 

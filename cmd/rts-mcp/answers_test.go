@@ -37,6 +37,51 @@ func TestOneAnswerEndsTheSearch(t *testing.T) {
 	h.expect("read", `{"name":"Absent"}`, "error: SYMBOL_NOT_FOUND", d.Root)
 }
 
+func TestRepliesHoldTheNextAnswer(t *testing.T) {
+	h, _ := readyHost(t, rtstest.Files{
+		"shop/cart.go": cartSource,
+		"shop/pay.go":  "package shop\n\nvar errEmpty = errors.New(\"empty cart\")\n\nfunc Pay() error { return errEmpty }\n",
+		"shop/long.go": "package shop\n\nfunc long() {\n\tprintln(\"far down\")\n" + strings.Repeat("\tprintln()\n", 200) + "}\n",
+	})
+	h.expect("grep", `{"text":"sum +="}`, "Source of Total:\n8\tfunc Total(")
+	h.expect("grep", `{"text":"empty cart"}`, "Uses of errEmpty:", "5 ref: func Pay()")
+	h.expect("find_references", `{"name":"errEmpty"}`, `Defined at shop/pay.go:3, variable errEmpty: var errEmpty = errors.New("empty cart")`)
+	for _, arguments := range []string{`{"text":"far down"}`, `{"text":"(prices"}`, `{"text":"sum +=","context":1}`} {
+		if text := h.call("grep", arguments); strings.Contains(text, " of ") {
+			t.Errorf("grep %s shows more than its hits:\n%s", arguments, text)
+		}
+	}
+}
+
+func TestTestsAndImportsAreListedByLine(t *testing.T) {
+	h, _ := readyHost(t, rtstest.Files{
+		"cart.py":      "def total(): pass\n",
+		"pay.py":       "from cart import total\n\ndef pay(): total()\n",
+		"ship.py":      "from cart import total as weight\n",
+		"test_cart.py": "import cart\n\ndef test_total():\n    cart.total()\n    cart.total()\n",
+	})
+	h.expect("find_references", `{"name":"total"}`, "pay.py\n import: 1\n in pay:\n  3 call: def pay", "total as weight", " in test_total (test): 4, 5")
+	h.expect("find_references", `{"name":"total","paths":["test_cart.py"]}`, "5 call: cart.total()")
+}
+
+func TestSeveralNamesInOneCall(t *testing.T) {
+	h, d := readyHost(t, rtstest.Files{
+		"shop/cart.go": cartSource,
+		"bits.cc":      "Bits operator|(Bits a, Bits b) { return a; }\n",
+		"long.py":      "def one():\n" + strings.Repeat("    first()\n", 900) + "def two():\n" + strings.Repeat("    second()\n", 900),
+	})
+	h.expect("read", `{"name":"Checkout|Totl|Total"}`, "return Total(prices)", "# Totl: nothing found", "sum += price")
+	h.expect("find_symbol", `{"name":"Checkout | Total"}`, "3-5 function Checkout", "8-13 function Total")
+	h.expect("find_references", `{"name":"Checkout|Total"}`, "# Checkout: nothing found", "4 call: return Total")
+	h.expect("find_symbol", `{"name":"No|Neither"}`, "Nothing found in "+d.Root)
+	h.expect("find_symbol", `{"name":"operator|"}`, "bits.cc")
+	h.expect("find_symbol", `{"name":"a|b","cursor":"x"}`, "error: INVALID_PARAMS", "one name")
+	h.expect("read", `{"name":"a|b|c|d|e|f|g|h|i"}`, "error: INVALID_PARAMS", "at most 8")
+	if text := h.expect("read", `{"name":"one|two"}`, "first()", "second()"); len(text) > 9000 {
+		t.Errorf("two names took %d bytes", len(text))
+	}
+}
+
 var cursorNote = regexp.MustCompile(`cursor ("[^"]+")`)
 
 // follow calls a tool, and again with each cursor. It returns what item finds

@@ -13,6 +13,8 @@ import (
 	"rts/protocol"
 )
 
+const bytesPerToken = 4
+
 // A call is what a tool needs to answer.
 type call struct {
 	daemon     *client.Client
@@ -35,7 +37,7 @@ type remainder[T any] struct {
 // item. A page that is too long is asked for again with a smaller limit, so its
 // cursor is the daemon's own, and goes on exactly after the last item shown even
 // if files change. page lies within params; items picks the list out of a result.
-func fitPage[P, R, T any](ctx context.Context, c *call, method protocol.Method[P, R], params *P, page *protocol.Page, items func(*R) *[]T) (result R, cut remainder[T], err error) {
+func fitPage[P, R, T any](ctx context.Context, c *call, method protocol.Method[P, R], style protocol.Style, params *P, page *protocol.Page, items func(*R) *[]T) (result R, cut remainder[T], err error) {
 	var text []byte
 	for {
 		if result, err = client.Call(ctx, c.daemon, method, *params); err != nil {
@@ -45,7 +47,7 @@ func fitPage[P, R, T any](ctx context.Context, c *call, method protocol.Method[P
 		tooLong := func(n int) bool {
 			head := result
 			*items(&head) = all[:n]
-			text = method.AppendBody(text[:0], protocol.Style{}, params, &head)
+			text = method.AppendBody(text[:0], style, params, &head)
 			return len(text) > c.replyBytes
 		}
 		if len(all) <= 1 || !tooLong(len(all)) {
@@ -61,7 +63,6 @@ func fitPage[P, R, T any](ctx context.Context, c *call, method protocol.Method[P
 // fitBudget calls a method that cuts its own result to the budget within params,
 // and says how to go on. Unless the caller set that, it is chosen to fill a reply.
 func fitBudget[P, R any](ctx context.Context, c *call, method protocol.Method[P, R], params *P, budget *int) (result R, text string, err error) {
-	const bytesPerToken = 4
 	given := *budget != 0
 	*budget = cmp.Or(*budget, c.replyBytes/bytesPerToken)
 	for {

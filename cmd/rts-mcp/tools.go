@@ -21,11 +21,11 @@ func tools() []tool {
 	return []tool{
 		newTool(protocol.Grep, grep,
 			"Search file contents: for strings, messages, config keys and code shapes. Literal unless regex is set. Hits name their enclosing definition; an identifier's own definition comes first."),
-		newTool(protocol.FindSymbol, findSymbol,
+		newTool(protocol.FindSymbol, forEachName(findSymbol, func(p *protocol.FindSymbolParams) (*string, string) { return &p.Name, p.Cursor }),
 			"Where is X defined? Prefer to grep for functions, types and fields. Gives signature and doc, and the body of a single short hit. Give one of name, pattern, query."),
-		newTool(protocol.FindReferences, findReferences,
-			"Who uses or calls X, and what breaks if it changes (depth 2 to 4)? Prefer to grep: skips comments, strings and namesakes. Qualify the name if you can."),
-		newTool(protocol.Read, read,
+		newTool(protocol.FindReferences, forEachName(findReferences, func(p *protocol.FindReferencesParams) (*string, string) { return &p.Name, p.Cursor }),
+			"Who uses or calls X, and what breaks if it changes (depth 2 to 4)? Prefer to grep: skips comments, strings and namesakes. Qualify the name if you can. Tests and imports show their text only if paths is given."),
+		newTool(protocol.Read, forEachName(read, func(p *protocol.ReadParams) (*string, string) { return &p.Name, "" }),
 			"Read a definition by name or by file and line, or a range of lines. Prefer to reading a whole file; needs no search first."),
 		newTool(protocol.Outline, outline,
 			"Get your bearings: a file's definitions with their lines, or a map of a directory's most used files and names."),
@@ -34,7 +34,7 @@ func tools() []tool {
 	}
 }
 
-func newTool[P, R any](method protocol.Method[P, R], answer func(context.Context, *call, P) (reply, error), description string) tool {
+func newTool[P, R any](method protocol.Method[P, R], answer answerer[P], description string) tool {
 	return tool{method.Spec, description, func(ctx context.Context, c *call, arguments []byte) (reply, error) {
 		params, err := method.DecodeLoose(arguments)
 		if err != nil {
@@ -64,7 +64,9 @@ func schemaOf(spec *protocol.Spec) schema {
 		if property.Type == "array" {
 			property.Items, property.Enum = &schema{Type: "string", Enum: f.Enum}, nil
 		}
-		switch f.Name { // the bridge pages by size, and has no next_cursor member
+		switch f.Name { // these mean more, or less, than on the socket
+		case "name":
+			property.Description = "Exact name, plain or qualified with ., :: or #. Several as a|b."
 		case "limit":
 			property.Description = "Most results; by default what fits a reply."
 		case "cursor":

@@ -38,6 +38,8 @@ func TestCommands(t *testing.T) {
 		{"src", "outline main.go", 0, " 10-14 func run() error"},
 		{"src/net", "outline", 0, "conn.go: "},
 		{"src/net", "files", 0, "conn.go\nconn_test.go\n"},
+		{"src", "files net/*_test.go", 0, "net/conn_test.go\n"},
+		{".", "read conn.go", 1, `!the file "src/net/conn.go"`},
 		{".", "files cntst", 0, "src/net/conn_test.go\n"},
 		{".", "grep -n -t go --code panic($A)", 0, "src/main.go:5:"},
 		{".", "grep -t go -o --query (nil)@match src/net", 0, "src/net/conn.go:nil\n"},

@@ -138,7 +138,7 @@ func readCommand(s *session) *cobra.Command {
 			return show(s, protocol.Read, &p, &result, len(result.Items) > 0)
 		},
 	})
-	cmd.Flags().IntVar(&p.TokenBudget, "budget", 1_000_000, "cut the text at about `N` tokens")
+	cmd.Flags().IntVar(&p.TokenBudget, "budget", 0, "cut the text at about `N` tokens")
 	return cmd
 }
 
@@ -191,9 +191,6 @@ func outlineCommand(s *session) *cobra.Command {
 					return err
 				}
 			}
-			if p.TokenBudget == 0 && s.place.isFile(p.Path) {
-				p.TokenBudget = 1_000_000
-			}
 			result, err := call(s, protocol.Outline, p)
 			if err != nil {
 				return err
@@ -210,13 +207,13 @@ func filesCommand(s *session) *cobra.Command {
 	cmd := resultCommand(s, &cobra.Command{
 		Use:     protocol.FindFiles.Command + " [flags] [QUERY [PATH...]]",
 		Short:   "List files, or find one by a fuzzy name",
-		Long:    "Lists the searched files under the working directory, or those that best match QUERY.",
-		Example: "  rts files\n  rts files netconn\n  rts files -g '*.proto'",
+		Long:    "Lists the searched files under the working directory, or those that best match QUERY.\nA QUERY with * or ? is a glob.",
+		Example: "  rts files\n  rts files netconn\n  rts files '*.proto'",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				p.Query, args = args[0], args[1:]
 			}
-			if p.Query != "" && !cmd.Flags().Changed("limit") {
+			if p.Query != "" && !p.IsGlob() && !cmd.Flags().Changed("limit") {
 				p.Limit = rankedResults
 			}
 			if err := s.open(args...); err != nil {
@@ -225,6 +222,9 @@ func filesCommand(s *session) *cobra.Command {
 			if err := s.place.narrowOrHere(&p.Scope, args); err != nil {
 				return err
 			}
+			if p.IsGlob() {
+				p.GlobBase = s.place.here
+			}
 			result, err := callAll(s, protocol.FindFiles, &p, &p.Page, func(r *protocol.FindFilesResult) *[]protocol.File { return &r.Files })
 			if err != nil {
 				return err
@@ -232,7 +232,7 @@ func filesCommand(s *session) *cobra.Command {
 			return show(s, protocol.FindFiles, &p, &result, len(result.Files) > 0)
 		},
 	})
-	cmd.Flags().IntVar(&p.Limit, "limit", 0, "at most `N` files; by default all, or 20 with QUERY")
+	cmd.Flags().IntVar(&p.Limit, "limit", 0, "at most `N` files; by default all, or 20 with a fuzzy QUERY")
 	scopeFlags(cmd, &p.Scope)
 	return cmd
 }

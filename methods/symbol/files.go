@@ -21,6 +21,12 @@ func FindFiles(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Fin
 	if err != nil {
 		return result, err
 	}
+	if p.IsGlob() {
+		if scope, err = narrowByGlob(snapshot, scope, p.Query, p.GlobBase); err != nil {
+			return result, err
+		}
+		p.Query = ""
+	}
 	list := newShortlist[struct{}](p.PageSize() + 1)
 	if p.Query == "" {
 		rest := scope
@@ -48,10 +54,18 @@ func FindFiles(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Fin
 	if len(result.Files) == 0 && p.Cursor == "" {
 		result.Hints = methods.ScopeHints(snapshot, scope)
 	}
-	if hasWildcards(p.Query) {
-		result.Hints = append(result.Hints, "The query is fuzzy and ignores wildcards; for those use globs.")
-	}
 	return result, nil
+}
+
+// narrowByGlob returns the part of a scope that matches a glob too.
+func narrowByGlob(snapshot *workspace.Snapshot, scope workspace.Scope, glob, base string) (workspace.Scope, error) {
+	matching, err := methods.Scope(snapshot, protocol.Scope{Globs: []string{glob}, GlobBase: base})
+	if admits := scope.Admits; admits != nil {
+		scope.Admits = func(path string) bool { return admits(path) && matching.Admits(path) }
+	} else {
+		scope.Admits = matching.Admits
+	}
+	return scope, err
 }
 
 // rankFiles offers the list the files that match a query and follow the cursor. With no query, all cost the same.

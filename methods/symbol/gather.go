@@ -114,9 +114,7 @@ func (r *request) finish(paging *protocol.Paging, scope workspace.Scope, found i
 		return protocol.Errorf(protocol.IndexNotReady,
 			"symbols are still being indexed (%d of %d files) and none was found yet; try again, narrow paths, or use grep", status.SymbolsDone, status.TextTotal)
 	}
-	if paging.Partial = r.partial; r.partial {
-		paging.Hints = append(paging.Hints, "Symbols are still being indexed, so results may be missing. Try again, or narrow paths.")
-	}
+	paging.Partial = r.partial
 	for f := range r.snapshot.Unparsable() {
 		if r.snapshot.InScope(f, &scope) {
 			r.unparsed[f.Path] = true

@@ -38,7 +38,7 @@ func (r *request) mapDirectory(dir string, room int) (result protocol.OutlineRes
 		total++
 	}
 	if total == 0 && dir != "" {
-		return result, notIndexed(dir, r.snapshot.SkipReason(dir))
+		return result, notIndexed(r.snapshot, dir)
 	}
 	files, err := r.gather(r.snapshot, need{}, scope)
 	if err != nil {

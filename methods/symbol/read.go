@@ -105,10 +105,6 @@ func (r *reading) byName(p *protocol.ReadParams) error {
 	}
 	all = slices.DeleteFunc(all, func(d ranked[definition]) bool { return d.value.Declaration() && defined[d.value.QualifiedName()] })
 	for i, d := range all {
-		if len(r.result.Items) == maxReadItems || r.result.Truncated {
-			r.mention(all[i:])
-			break
-		}
 		fitted, err := r.addDefinition(d)
 		if err != nil {
 			return err
@@ -126,6 +122,9 @@ func (r *reading) byName(p *protocol.ReadParams) error {
 
 // addDefinition finds a definition again in its file's text as it is now, and adds that. Only the first is cut to fit.
 func (r *reading) addDefinition(d ranked[definition]) (fitted bool, err error) {
+	if len(r.result.Items) == maxReadItems || r.result.Truncated {
+		return false, nil
+	}
 	text, _ := r.reader.Text(d.value.file.File)
 	now, err := r.snapshot.Parse(r.ctx, d.value.file.File, text)
 	if err != nil {
@@ -178,6 +177,8 @@ func (r *reading) notFound(name string, scope workspace.Scope) error {
 	advice := "search with find_symbol's query, or with grep"
 	if other, ok := r.best(name, workspace.Scope{}); ok {
 		advice = fmt.Sprintf("it is in %s", protocol.Quote(other.file.Path))
+	} else if meant := pathsEndingIn(r.snapshot, name); meant != "" && strings.Contains(name, ".") {
+		advice = "did you mean the file " + meant + "?"
 	} else if similar := r.suggest(name, scope); len(similar) > 0 {
 		advice = "similar names: " + strings.Join(similar, ", ")
 	}
