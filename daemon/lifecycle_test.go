@@ -53,6 +53,20 @@ func TestEverythingWrittenIsPrivateAndOutsideTheWorkspace(t *testing.T) {
 	}
 }
 
+func TestACacheInsideTheWorkspaceIsNotSearched(t *testing.T) {
+	t.Parallel()
+	w := rtstest.New(t, beacons())
+	w.Home = w.Root
+	w.Env = append(w.Env, "HOME="+w.Home)
+	d := w.Start()
+	expectBeacon(t, d)
+	rtstest.Await(t, "that query to be logged", func() bool { return strings.Contains(auditLog(d), "beacon") })
+	expectBeacon(t, d)
+	if status := d.WaitReady(); status.Files != 1 || len(status.Skipped) > 0 {
+		t.Errorf("got %+v", status)
+	}
+}
+
 func TestAnotherUserIsRefusedEvenThroughAnOpenSocket(t *testing.T) {
 	t.Parallel()
 	if os.Geteuid() != 0 {

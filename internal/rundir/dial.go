@@ -23,8 +23,12 @@ func (p Paths) Dial() (*os.File, Record, error) {
 		return conn, record, nil
 	}
 	record := readRecord(p.cacheLock())
-	if !errors.Is(err, ErrNotRunning) || record.Socket == "" || record.Socket == p.Socket || !isOwn(record.Socket) {
+	if !errors.Is(err, ErrNotRunning) || record.Socket == p.Socket {
 		return nil, Record{}, err
+	}
+	// The record may be stale, and its path taken by another user since.
+	if info, err := os.Lstat(record.Socket); err != nil || !isOwn(info) {
+		return nil, Record{}, ErrNotRunning
 	}
 	conn, err = DialSocket(record.Socket)
 	return conn, record, err
@@ -45,12 +49,6 @@ func (p Paths) served() bool {
 	_ = conn.SetReadDeadline(time.Now().Add(2 * time.Second))
 	_, err = conn.Read(make([]byte, 1))
 	return !errors.Is(err, syscall.ECONNRESET)
-}
-
-// isOwn guards against a stale record whose path another user has taken since.
-func isOwn(socket string) bool {
-	info, err := os.Lstat(socket)
-	return err == nil && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
 }
 
 // DialSocket connects to the daemon at a socket. The file's name is that path.

@@ -110,6 +110,9 @@ func (c *Claim) takeCache() error {
 	if err == nil {
 		c.cache = file
 		c.publish(file)
+		// A workspace may contain the cache, as a home directory does. It must not
+		// return its own logs, or index its own segments without end.
+		_ = os.WriteFile(filepath.Join(c.paths.Cache, ".gitignore"), []byte("*\n"), 0o600)
 	}
 	return nil
 }

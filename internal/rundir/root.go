@@ -28,7 +28,7 @@ func RootAbove(dir string) (string, error) {
 		return "", err
 	}
 	for above := root; above != "/"; above = filepath.Dir(above) {
-		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
+		if isRepository(above) {
 			root = above
 			break
 		}
@@ -37,6 +37,17 @@ func RootAbove(dir string) (string, error) {
 		return "", fmt.Errorf("%q is not taken for a workspace unless it is named: %w", root, ErrNoWorkspace)
 	}
 	return root, nil
+}
+
+// isRepository disregards a .git that a third user has put in a shared
+// directory, such as /tmp, which would make all of that the workspace.
+func isRepository(dir string) bool {
+	git, err := os.Lstat(filepath.Join(dir, ".git"))
+	if err != nil || isOwn(git) {
+		return err == nil
+	}
+	info, err := os.Lstat(dir)
+	return err == nil && (info.Mode()&os.ModeSticky == 0 || owner(info) == owner(git))
 }
 
 func canonical(dir string) (string, error) {

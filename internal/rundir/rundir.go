@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -22,7 +23,7 @@ const maxSocketPath = 103
 type Paths struct {
 	Root   string // canonical
 	Socket string // its directory exists and is private
-	Cache  string // holds the lock, the logs and the index; may not exist yet
+	Cache  string // holds the lock, the logs and the index; may not exist yet, but its parent is private
 }
 
 // For returns the paths for a canonical root.
@@ -31,15 +32,28 @@ func For(root string) (Paths, error) {
 	hash.Write([]byte(root))
 	name := fmt.Sprintf("ws-%016x", hash.Sum64())
 
-	socket, err := socketPath(name + ".sock")
+	own := "rts-" + strconv.Itoa(os.Geteuid())
+	temporary := filepath.Join(os.TempDir(), own)
+	sockets, err := firstPrivate(maxSocketPath-len("/"+name+".sock"), filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "rts"), temporary, "/tmp/"+own)
 	if err != nil {
-		return Paths{}, err
+		return Paths{}, fmt.Errorf("no private directory for the socket; point XDG_RUNTIME_DIR at one that you own: %w", err)
 	}
-	caches := filepath.Join(filepath.Dir(socket), "cache")
-	if user, err := os.UserCacheDir(); err == nil {
-		caches = filepath.Join(user, "rts")
+	caches, err := firstPrivate(math.MaxInt, userCaches(), temporary, sockets)
+	return Paths{Root: root, Socket: filepath.Join(sockets, name+".sock"), Cache: filepath.Join(caches, name)}, err
+}
+
+// userCaches returns the usual place of all workspaces' caches, which the user
+// may have moved behind a symbolic link. It is "" for a user without a home.
+func userCaches() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
 	}
-	return Paths{Root: root, Socket: socket, Cache: filepath.Join(caches, name)}, nil
+	dir = filepath.Join(dir, "rts")
+	if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 && isOwn(info) {
+		dir, _ = filepath.EvalSymlinks(dir)
+	}
+	return dir
 }
 
 // Index is the directory for the workspace's index.
@@ -54,27 +68,21 @@ func (p Paths) CrashLog() string { return filepath.Join(p.Cache, "crash.log") }
 // AuditLog is the log of requests.
 func (p Paths) AuditLog() string { return filepath.Join(p.Cache, "audit.log") }
 
-// socketPath puts name in the first directory that is short enough and can be
-// made private.
-func socketPath(name string) (string, error) {
-	own := "rts-" + strconv.Itoa(os.Geteuid())
+// firstPrivate returns the first of dirs that is absolute, is no longer than
+// longest and can be made private.
+func firstPrivate(longest int, dirs ...string) (string, error) {
 	var errs []error
-	for _, dir := range []string{
-		filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "rts"),
-		filepath.Join(os.TempDir(), own),
-		filepath.Join("/tmp", own),
-	} {
-		socket := filepath.Join(dir, name)
-		if !filepath.IsAbs(dir) || len(socket) > maxSocketPath {
+	for _, dir := range dirs {
+		if !filepath.IsAbs(dir) || len(dir) > longest {
 			continue
 		}
 		err := makePrivate(dir)
 		if err == nil {
-			return socket, nil
+			return dir, nil
 		}
 		errs = append(errs, err)
 	}
-	return "", fmt.Errorf("no private directory for the socket; point XDG_RUNTIME_DIR at one that you own: %w", errors.Join(errs...))
+	return "", errors.Join(errs...)
 }
 
 // makePrivate creates dir if need be, and makes sure that it is a real directory
@@ -89,10 +97,14 @@ func makePrivate(dir string) error {
 	switch {
 	case err != nil:
 		return err
-	case !info.IsDir() || int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid():
+	case !info.IsDir() || !isOwn(info):
 		return fmt.Errorf("%s is not a directory of this user", dir)
 	case info.Mode().Perm()&0o077 != 0:
 		return os.Chmod(dir, 0o700)
 	}
 	return nil
 }
+
+func owner(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Uid) }
+
+func isOwn(info fs.FileInfo) bool { return owner(info) == os.Geteuid() }

@@ -34,6 +34,12 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func giveAway(t *testing.T, path string) {
+	if os.Lchown(path, 54321, 54321) != nil {
+		t.Skip("only root can make another user's file")
+	}
+}
+
 func pathsFor(t *testing.T, root string) Paths {
 	t.Helper()
 	paths, err := For(root)
@@ -69,6 +75,21 @@ func TestRoot(t *testing.T) {
 	}
 }
 
+func TestAnotherUserCannotWidenTheRoot(t *testing.T) {
+	base := private(t)
+	for _, dir := range []string{"shared/.git", "shared/mine", "mounted/.git", "mounted/sub"} {
+		must(t, os.MkdirAll(filepath.Join(base, dir), 0o755))
+	}
+	must(t, os.Chmod(base+"/shared", os.ModeSticky|0o777))
+	giveAway(t, base+"/shared/.git")
+	giveAway(t, base+"/mounted/.git")
+	for dir, want := range map[string]string{"/shared/mine": "/shared/mine", "/mounted/sub": "/mounted"} {
+		if got, err := RootAbove(base + dir); got != base+want {
+			t.Errorf("RootAbove(%s) = %q, %v; want %s", dir, got, err, want)
+		}
+	}
+}
+
 func TestSocketIsAlwaysInAPrivateDirectory(t *testing.T) {
 	for name, c := range map[string]struct {
 		prepare func(t *testing.T, base string)
@@ -81,9 +102,7 @@ func TestSocketIsAlwaysInAPrivateDirectory(t *testing.T) {
 		"symlink":  {func(t *testing.T, base string) { must(t, os.Symlink(base+"/home", base+"/run/rts")) }, "tmp"},
 		"foreign": {func(t *testing.T, base string) {
 			must(t, os.Mkdir(base+"/run/rts", 0o700))
-			if os.Chown(base+"/run/rts", 54321, 54321) != nil {
-				t.Skip("only root can make another user's directory")
-			}
+			giveAway(t, base+"/run/rts")
 		}, "tmp"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -94,6 +113,35 @@ func TestSocketIsAlwaysInAPrivateDirectory(t *testing.T) {
 			must(t, err)
 			if filepath.Dir(dir) != filepath.Join(base, c.under) || info.Mode() != os.ModeDir|0o700 {
 				t.Errorf("the socket is in %s (%v), want a private directory under %s", dir, info.Mode(), c.under)
+			}
+		})
+	}
+}
+
+func TestCacheIsAlwaysInAPrivateDirectory(t *testing.T) {
+	for name, c := range map[string]struct {
+		prepare func(t *testing.T, usual, elsewhere string)
+		under   string
+	}{
+		"usual":     {func(*testing.T, string, string) {}, ""},
+		"open":      {func(t *testing.T, usual, _ string) { must(t, os.Mkdir(usual, 0o755)) }, ""},
+		"moved":     {func(t *testing.T, usual, elsewhere string) { must(t, os.Symlink(elsewhere, usual)) }, "disk"},
+		"foreign":   {func(t *testing.T, usual, _ string) { must(t, os.Mkdir(usual, 0o777)); giveAway(t, usual) }, "tmp"},
+		"misguided": {func(t *testing.T, usual, elsewhere string) { must(t, os.Symlink(elsewhere, usual)); giveAway(t, usual) }, "tmp"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			base := private(t)
+			want, err := os.UserCacheDir()
+			must(t, errors.Join(err, os.MkdirAll(want, 0o700), os.MkdirAll(base+"/disk/caches", 0o755)))
+			c.prepare(t, want+"/rts", base+"/disk/caches")
+			if c.under != "" {
+				want = filepath.Join(base, c.under)
+			}
+			dir := filepath.Dir(pathsFor(t, "/ws").Cache)
+			info, err := os.Lstat(dir)
+			must(t, err)
+			if filepath.Dir(dir) != want || info.Mode() != os.ModeDir|0o700 || !isOwn(info) {
+				t.Errorf("the cache is in %s (%v), want a private directory under %s", dir, info.Mode(), want)
 			}
 		})
 	}
