@@ -38,13 +38,18 @@ type Policy struct {
 	base       *Scope // what the root inherits; nil before the first Refresh
 	baseInputs inputs
 
-	mu    sync.Mutex
-	repos map[string]*repository // by top directory
+	mu         sync.Mutex             // guards the rest
+	repos      map[string]*repository // by top directory
+	rules      map[string]int         // what each directory's rule files count as; no zero entries
+	rulesInAll int
 }
 
 // New returns the policy for a canonical root. Call Refresh before using it.
 func New(root string, follow FollowFunc, log *slog.Logger) *Policy {
-	return &Policy{root: strings.TrimSuffix(root, "/") + "/", follow: follow, log: log, repos: map[string]*repository{}}
+	return &Policy{
+		root: strings.TrimSuffix(root, "/") + "/", follow: follow, log: log,
+		repos: map[string]*repository{}, rules: map[string]int{},
+	}
 }
 
 // Base returns the scope that the root directory inherits.
@@ -120,14 +125,14 @@ func (p *Policy) inherited() *Scope {
 	}
 	scope := outside
 	for dir := top; dir != p.root; {
-		var own ownRules
+		own := ownRules{dir: dir}
 		if dir == top {
 			own.repo = p.repository(top)
 		}
 		for kind := range own.files {
 			own.files[kind].text = p.baseInputs.text(dir + ruleFileName(kind))
 		}
-		scope = scope.with(dir, &own, nil)
+		scope = scope.with(&own, &ownRules{})
 		dir = p.root[:len(dir)+strings.IndexByte(p.root[len(dir):], '/')+1]
 		verdict := scope.judgeByGit(dir[:len(dir)-1], true)
 		if !verdict.Counts() {
@@ -155,11 +160,38 @@ func (p *Policy) repository(dir string) *repository {
 
 // Leave forgets a directory that has left the file set. s may be nil.
 func (p *Policy) Leave(s *Scope) {
-	if s != nil && s.own != nil && s.own.repo != nil && s.own.repo.top != p.root {
+	if s != nil && s.own != nil {
+		p.afford(&ownRules{dir: s.own.dir})
+		p.forget(s.own.repo)
+	}
+}
+
+// forget stops keeping a nested repository up to date. repo may be nil.
+func (p *Policy) forget(repo *repository) {
+	if repo != nil && repo.top != p.root {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		delete(p.repos, s.own.repo.top)
+		delete(p.repos, repo.top)
 	}
+}
+
+// afford counts a directory's rule files against maxRulesInAll, in place of those
+// that it had. It reports false, and counts none, if they do not fit.
+func (p *Policy) afford(own *ownRules) bool {
+	rules := 0
+	for _, file := range own.files {
+		rules += max(strings.Count(file.text, "\n"), len(file.text)/bytesPerRule)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.rulesInAll -= p.rules[own.dir]
+	delete(p.rules, own.dir)
+	fits := p.rulesInAll+rules <= maxRulesInAll
+	if fits && rules > 0 {
+		p.rules[own.dir] = rules
+		p.rulesInAll += rules
+	}
+	return fits
 }
 
 // parse reads a rule file that belongs to rts and not to git, so it is decoded

@@ -10,15 +10,22 @@ import (
 	"rts/internal/source"
 )
 
-// These bound the memory that a rule or configuration file can claim, and the
-// time that it adds to judging each path.
+// These bound the memory that rule and configuration files can claim, and the
+// time that each adds to judging a path.
 const (
-	maxRuleFileSize  = 4 << 20
-	maxRules         = 100_000
-	maxWildcardRules = 5_000
+	maxRuleFileSize = 4 << 20
+	maxRules        = 100_000
+	maxWildcards    = 10_000
+	// maxRulesInAll is for the rule files of all directories together. Each
+	// counts by its lines, or as one line for each bytesPerRule if that is more.
+	maxRulesInAll = 1_000_000
+	bytesPerRule  = 64
 )
 
-var errRuleFileSize = errors.New("over the limit of 4 MiB, 100,000 lines, or 5,000 lines with wildcards")
+var (
+	errRuleFileSize = errors.New("over the limit of 4 MiB, 100,000 lines or 10,000 wildcards")
+	errRulesInAll   = errors.New("the workspace's rule files together are over the limit of a million lines")
+)
 
 // A stamp identifies the version of a file that was read. The zero stamp matches
 // no file, not even a missing one.
@@ -48,13 +55,8 @@ func readText(file source.File, err error) (string, stamp, error) {
 		return "", stamp, errRuleFileSize
 	}
 	text, err := file.ReadAll(nil)
-	lines, wild := 0, 0
-	for line := range bytes.Lines(text) {
-		if lines++; bytes.ContainsAny(line, "*?[") {
-			wild++
-		}
-	}
-	if lines > maxRules || wild > maxWildcardRules {
+	count := func(c byte) int { return bytes.Count(text, []byte{c}) }
+	if count('\n') > maxRules || count('*')+count('?')+count('[') > maxWildcards {
 		return "", stamp, errRuleFileSize
 	}
 	return string(text), stamp, err

@@ -115,6 +115,9 @@ func (r *repository) readIndex(set *trackedSet, gained func(path []byte)) *track
 	for _, file := range files {
 		_ = file.Close()
 	}
+	if err == nil && set.full() {
+		err = errors.New("it names too many files and directories")
+	}
 	if err != nil && (index != nil || !errors.Is(err, fs.ErrNotExist)) {
 		r.policy.log.Warn("tracked files that git ignores may be missed", "index", r.Index, "error", err)
 	}

@@ -87,6 +87,7 @@ func (l *layer) equal(m *layer) bool {
 }
 
 type ownRules struct {
+	dir   string
 	repo  *repository
 	files [ruleFileKinds]ruleFile
 }
@@ -131,7 +132,7 @@ type Visit struct {
 // whether they differ from the previous visit's. It fails only for a shortage
 // of descriptors or memory, and may be called concurrently.
 func (s *Scope) Enter(v Visit) (scope *Scope, changed bool, err error) {
-	var own, old ownRules
+	own, old := ownRules{dir: v.Path}, ownRules{}
 	if v.Previous != nil && v.Previous.own != nil {
 		old = *v.Previous.own
 	}
@@ -144,13 +145,19 @@ func (s *Scope) Enter(v Visit) (scope *Scope, changed bool, err error) {
 			return nil, false, err
 		}
 	}
+	if (v.Controls != 0 || old.dir != "") && !s.policy.afford(&own) {
+		s.policy.log.Warn("ignore rules not applied", "directory", v.Path, "error", errRulesInAll)
+		for kind := range own.files {
+			own.files[kind].text = ""
+		}
+	}
 	if v.Controls&controlGit != 0 && s.ignored == nil {
 		own.repo = s.policy.repository(v.Path)
 	} else {
-		s.policy.Leave(v.Previous)
+		s.policy.forget(old.repo)
 	}
 	if scope = s; v.Controls != 0 {
-		scope = s.with(v.Path, &own, &old)
+		scope = s.with(&own, &old)
 	}
 	return scope, v.Previous == nil || !scope.sameRules(v.Previous), nil
 }
@@ -173,8 +180,8 @@ func (p *Policy) readRuleFile(v Visit, kind int, old ruleFile) (ruleFile, error)
 }
 
 // with stacks own, whose texts are read, on s. It parses those that old lacks.
-func (s *Scope) with(dir string, own, old *ownRules) *Scope {
-	scope := *s
+func (s *Scope) with(own, old *ownRules) *Scope {
+	scope, dir := *s, own.dir
 	scope.own = own
 	if repo := own.repo; repo != nil && repo.valid {
 		scope.repo, scope.git = &checkout{repo, s.repo}, nil
@@ -187,7 +194,7 @@ func (s *Scope) with(dir string, own, old *ownRules) *Scope {
 		file.fold = kind == gitIgnore && scope.repo != nil && scope.repo.IgnoreCase
 		switch name := dir + ruleFileName(kind); {
 		case file.text == "":
-		case old != nil && old.files[kind].text == file.text && old.files[kind].fold == file.fold:
+		case old.files[kind].text == file.text && old.files[kind].fold == file.fold:
 			file.rules = old.files[kind].rules
 		case kind == gitIgnore:
 			file.rules = ignore.Parse(name, []byte(file.text), file.fold)

@@ -14,6 +14,10 @@ const (
 	trackedSubmodule // its own repository decides what counts in it
 )
 
+// maxTracked bounds a set to 64 MiB. A path adds each directory above it, so the
+// number of an index's entries does not.
+const maxTracked = 6_000_000
+
 // A trackedSet holds an index's paths as keyed 62-bit hashes, in an
 // open-addressed table: some 16 bytes a path, and nothing from an index that
 // could be taken for a file name. A collision, which the random key leaves to
@@ -56,8 +60,13 @@ func (s *trackedSet) has(path string, kind uint64) bool {
 	return *s.slot(s.key([]byte(path), kind)) != 0
 }
 
+func (s *trackedSet) full() bool { return s.count >= maxTracked }
+
 // add records an entry and its directories, and reports whether it is new.
 func (s *trackedSet) add(entry gitrepo.Entry) bool {
+	if s.full() {
+		return false
+	}
 	if dir := entry.Path[:bytes.LastIndexByte(entry.Path, '/')+1]; !bytes.Equal(dir, s.lastDir) {
 		s.lastDir = append(s.lastDir[:0], dir...)
 		for end := len(dir) - 1; end > 0 && s.insert(s.key(dir[:end], trackedDir)); {

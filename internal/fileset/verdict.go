@@ -31,7 +31,7 @@ func (s *Scope) Judge(path string, isDir bool) Verdict {
 		return Verdict{gitDir: true}
 	}
 	if rule := s.extra.match(path, isDir); rule.Excludes() {
-		return Verdict{Excluded: rule}
+		return Verdict{Excluded: rule, Denied: s.denied}
 	}
 	v := s.judgeByGit(path, isDir)
 	if v.Denied = s.denied; v.Denied == nil && v.Counts() {
@@ -64,7 +64,7 @@ func (p *Policy) Explain(v Verdict) string {
 	switch {
 	case v.gitDir:
 		return ".git is never searched"
-	case v.Excluded != nil:
+	case v.Denied == nil: // in a denied directory, even the rule files are not quoted
 		return "ignored by " + p.cite(v.Excluded)
 	case v.Denied.Source == "":
 		return fmt.Sprintf("denied by the default rule %q; a line with ! in %s lifts it", v.Denied.Text, p.deny.displayPath())

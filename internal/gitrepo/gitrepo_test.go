@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"os"
@@ -48,6 +49,27 @@ func TestIncludesEnd(t *testing.T) {
 	})
 	if !ok || repo.Excludes[0] != "/top/rules" || reads > 2*maxConfigFiles {
 		t.Errorf("%+v, %v after %d reads", repo, ok, reads)
+	}
+}
+
+// zeros is a sparse file that starts with a header.
+type zeros []byte
+
+func (header zeros) ReadAt(p []byte, offset int64) (int, error) {
+	clear(p)
+	copy(p, header[min(offset, int64(len(header))):])
+	return len(p), nil
+}
+
+func TestAnEndlessIndexIsRefused(t *testing.T) {
+	for _, c := range []struct {
+		entries uint32
+		size    int64
+	}{{1, 1 << 50}, {maxEntries + 1, 12 + 64*(maxEntries+1) + 20}} {
+		header := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x02"), c.entries)
+		if err := ReadIndex(io.NewSectionReader(zeros(header), 0, c.size), 20, nil, func(Entry) {}); !errors.Is(err, ErrBadIndex) {
+			t.Errorf("%+v: %v", c, err)
+		}
 	}
 }
 

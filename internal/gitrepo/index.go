@@ -28,12 +28,18 @@ const (
 	modeOffset    = 24
 	flagExtended  = 0x4000
 	modeSubmodule = 0o16 // in the top 4 of the mode's 16 bits
+)
+
+// These bound the time and memory that an index can claim.
+const (
+	maxIndexSize  = 1 << 30
+	maxEntries    = 5_000_000
 	maxPathLength = 16 << 10
 	maxLinkSize   = 16 << 20
 )
 
-// ErrBadIndex is returned for an index that is damaged or of an unknown version.
-var ErrBadIndex = errors.New("not a git index of version 2, 3 or 4")
+// ErrBadIndex is returned for an index that is damaged, of an unknown version or too large.
+var ErrBadIndex = errors.New("not a git index of version 2, 3 or 4, within 1 GiB and five million paths")
 
 // An Entry is one path that an index lists.
 type Entry struct {
@@ -75,7 +81,7 @@ func readIndexFile(file *io.SectionReader, hashSize int, visit func(uint64, Entr
 	r := &indexReader{in: bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()-int64(hashSize)), 64<<10)}
 	header := r.take(12)
 	version, count := binary.BigEndian.Uint32(header[4:]), binary.BigEndian.Uint32(header[8:])
-	if string(header[:4]) != "DIRC" || version < 2 || version > 4 {
+	if string(header[:4]) != "DIRC" || version < 2 || version > 4 || count > maxEntries || file.Size() > maxIndexSize {
 		return nil, ErrBadIndex
 	}
 	var entry Entry

@@ -206,6 +206,8 @@ func TestExplain(t *testing.T) {
 	f.touch("a", "web/out/x", "web/b.o", ".env", "private/x", "word")
 	f.write("web/.gitignore", "# built\nout/\n*.o\n")
 	f.write(".env", "w*d\n")
+	f.write("private/.gitignore", "hidden*\n")
+	f.write("private/.ignore", "secret*\n")
 	folder{t, home}.write(".config/rts/deny", "\nprivate\n")
 	f.sh("git init -q; git config core.excludesFile .env; ln -s web link")
 	m := f.open(false)
@@ -227,6 +229,8 @@ func TestExplain(t *testing.T) {
 		{".env", false, `denied by the default rule ".env"; a line with ! in ` + home + "/.config/rts/deny lifts it"},
 		{"private/x", false, "denied by " + home + "/.config/rts/deny:2"},
 		{"private/absent", false, "denied by " + home + "/.config/rts/deny:2"},
+		{"private/hidden", false, "denied by " + home + "/.config/rts/deny:2"},
+		{"private/secret", false, "denied by " + home + "/.config/rts/deny:2"},
 		{"word", false, "ignored by git's exclude file " + m.tree.root.Path() + "/.env:1"},
 	} {
 		if searched, why := m.tree.Explain(c.path); searched != (c.why == "") || why != c.why {

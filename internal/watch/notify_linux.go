@@ -165,7 +165,7 @@ func (n *notifier) handle(wd int32, mask uint32, name []byte) {
 	if w == nil {
 		return
 	}
-	for _, path := range w.followers[string(name)] {
+	for path := range w.followers[string(name)] {
 		n.news.addPath(path)
 	}
 	var how touch

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -94,11 +95,31 @@ func TestARuleFilePastTheLimitsExcludesNothing(t *testing.T) {
 	isolate(t)
 	m := newFolder(t).open(false)
 	m.touch("a")
-	for rule, limit := range map[string]int{"a\n": 100_000, "a*\n": 5_000} {
+	for rule, limit := range map[string]int{"a\n": 100_000, "a*\n": 10_000, "?**\n!.*\n": 2_500} {
 		m.write(".gitignore", strings.Repeat(rule, limit))
 		m.expect(".gitignore")
 		m.write(".gitignore", strings.Repeat(rule, limit+1))
 		m.expect(".gitignore", "a")
+	}
+}
+
+func TestTheRuleFilesOfAllDirectoriesAreBoundedTogether(t *testing.T) {
+	isolate(t)
+	m := newFolder(t).open(false)
+	applied := func(dir string) bool {
+		m.touch(dir + "/a")
+		m.write(dir+"/.gitignore", "a"+strings.Repeat("\n", 100_000))
+		return !slices.Contains(m.list(), dir+"/a")
+	}
+	for i := range 11 {
+		if got := applied(fmt.Sprint(i)); got != (i < 10) {
+			t.Errorf("file %d: applied = %v", i, got)
+		}
+	}
+	m.sh("rm -r 0 1/.gitignore")
+	m.sync()
+	if !applied("2") || !applied("x") || !applied("y") || applied("z") {
+		t.Error("the room of the two files that went is not given to exactly two others")
 	}
 }
 

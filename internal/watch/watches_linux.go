@@ -22,8 +22,8 @@ const (
 
 // A watch is one inode that the kernel reports on, and who wants to know.
 type watch struct {
-	dirs      []*dir              // several while a move is half seen, or with bind mounts
-	followers map[string][]string // entry name, or "" for the inode itself → followed paths
+	dirs      []*dir                     // several while a move is half seen, or with bind mounts
+	followers map[string]map[string]bool // entry name, or "" for the inode itself → followed paths
 }
 
 // watchLimit leaves a tenth of the user's watches to their other programs.
@@ -158,11 +158,12 @@ func (n *notifier) addFollower(inode, name string, events uint32, path string) b
 	}
 	w := n.watches[wd]
 	if w.followers == nil {
-		w.followers = map[string][]string{}
+		w.followers = map[string]map[string]bool{}
 	}
-	if !slices.Contains(w.followers[name], path) {
-		w.followers[name] = append(w.followers[name], path)
+	if w.followers[name] == nil {
+		w.followers[name] = map[string]bool{}
 	}
+	w.followers[name][path] = true
 	return true
 }
 
