@@ -50,7 +50,14 @@ func encode[P, R any](c *call, method protocol.Method[P, R], params *P, result R
 			c.reply = new([]byte)
 		}
 	}
-	line, err := method.AppendReply((*c.reply)[:0], c.request.ID, params, result)
+	line := (*c.reply)[:0]
+	if size := likelySize(&result); size > cap(line) {
+		if err := c.charge(size); err != nil {
+			return nil, err
+		}
+		line = make([]byte, 0, size)
+	}
+	line, err := method.AppendReply(line, c.request.ID, params, result)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +68,26 @@ func encode[P, R any](c *call, method protocol.Method[P, R], params *P, result R
 		c.recycle()
 	}
 	return line, c.charge(len(line))
+}
+
+// likelySize returns about how long a page of matches is when encoded, and 0 for
+// other results. A buffer that grows to that length leaves four times as much garbage.
+func likelySize(result any) (size int) {
+	const perMatch, perLine, perSpan = 80, 4, 8
+	page, ok := result.(*protocol.GrepResult)
+	if !ok {
+		return 0
+	}
+	for i := range page.Matches {
+		m := &page.Matches[i]
+		size += perMatch + len(m.File) + len(m.Text) + len(m.Symbol) + perSpan*len(m.Spans)
+		for _, lines := range [...][]string{m.Before, m.After} {
+			for _, line := range lines {
+				size += perLine + len(line)
+			}
+		}
+	}
+	return min(size+size/8, protocol.MaxMessage) // an eighth for escapes
 }
 
 // charge sets what the call holds on the pending ledger.

@@ -13,7 +13,9 @@ const (
 	softLimit = 208 << 20
 	// headroom is the room for garbage above a live heap that nears it, up to burstLimit.
 	headroom   = 96 << 20
-	burstLimit = 352 << 20
+	burstLimit = 288 << 20
+	// overshoot is how far the heap may pass the limit before heavy work waits.
+	overshoot = 16 << 20
 	// gcPercent makes collections rare while the heap is far below that.
 	gcPercent = 300
 
@@ -25,7 +27,7 @@ const (
 func (s *Server) Govern() {
 	debug.SetGCPercent(gcPercent)
 	debug.SetMemoryLimit(softLimit)
-	heap := heapPolicy{limit: softLimit}
+	var heap heapPolicy
 	threads := threadPolicy{calm: runtime.GOMAXPROCS(0)}
 	ticker := time.NewTicker(upkeepPeriod)
 	defer ticker.Stop()
@@ -43,7 +45,6 @@ func (s *Server) Govern() {
 // heapPolicy uses memory freely up to a soft limit while there is work, and
 // gives it back when there is none.
 type heapPolicy struct {
-	limit                  int64
 	live                   [5]int64 // at the latest ticks
 	atLastTick, atLastTrim int64    // bytes allocated by then
 }
@@ -54,8 +55,7 @@ func (p *heapPolicy) adjust(now memory) {
 	copy(p.live[1:], p.live[:])
 	p.live[0] = now.live
 	lasting := slices.Min(p.live[:])
-	if needed := max(softLimit, min(now.live+headroom, burstLimit), lasting+lasting/2); needed != p.limit {
-		p.limit = needed
+	if needed := max(softLimit, min(now.live+headroom, burstLimit), lasting+lasting/2); needed != now.limit {
 		debug.SetMemoryLimit(needed)
 	}
 	if now.allocated-p.atLastTick < quietBytes && now.allocated-p.atLastTrim > worthBytes {
@@ -64,6 +64,15 @@ func (p *heapPolicy) adjust(now memory) {
 		p.atLastTrim = now.allocated
 	}
 	p.atLastTick = now.allocated
+}
+
+// awaitCollector holds heavy work back while garbage piles up past the limit. A
+// collection cannot end without the indexer's low-priority threads, so the very
+// load that fills the heap can drag one out for most of a second.
+func awaitCollector() {
+	if now := readMemory(); now.heap-overshoot > max(now.limit, now.live) {
+		runtime.GC()
+	}
 }
 
 // threadPolicy gives every running scan threads of its own while slow queries
@@ -94,6 +103,7 @@ type memory struct {
 	live      int64 // at the last collection
 	heap      int64
 	private   int64
+	limit     int64
 }
 
 func readMemory() memory {
@@ -103,8 +113,9 @@ func readMemory() memory {
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/gc/gomemlimit:bytes"},
 	}
 	metrics.Read(samples)
 	value := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
-	return memory{allocated: value(0), live: value(1), heap: value(2), private: value(3) - value(4)}
+	return memory{allocated: value(0), live: value(1), heap: value(2), private: value(3) - value(4), limit: value(5)}
 }

@@ -64,8 +64,12 @@ func (l *ledger) await(c *conn, size int, patience time.Duration) error {
 func (l *ledger) try(c *conn, size int) <-chan struct{} {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for !l.fits(c, size) {
-		slowest := l.slowest(c)
+	for {
+		overShare := l.heldBy(c.peer)+size > l.capacity/3*2
+		if !overShare && l.total+size <= l.capacity {
+			break
+		}
+		slowest := l.slowest(c, overShare)
 		if slowest == nil {
 			if l.freed == nil {
 				l.freed = make(chan struct{})
@@ -82,21 +86,21 @@ func (l *ledger) try(c *conn, size int) <-chan struct{} {
 	return nil
 }
 
-func (l *ledger) fits(c *conn, size int) bool {
-	own := size
-	for other, held := range l.byConn {
-		if other.peer == c.peer {
-			own += held
+func (l *ledger) heldBy(process *peer) (bytes int) {
+	for c, held := range l.byConn {
+		if c.peer == process {
+			bytes += held
 		}
 	}
-	return l.total+size <= l.capacity && own <= l.capacity/3*2
+	return bytes
 }
 
 // slowest returns the holder, other than c, that has stalled longest past slowLink.
-func (l *ledger) slowest(c *conn) (slowest *conn) {
+// A process that is over its share gains nothing from another's giving way.
+func (l *ledger) slowest(c *conn, overShare bool) (slowest *conn) {
 	longest := slowLink
 	for other := range l.byConn {
-		if stalled := other.link.stalled(); other != c && stalled > longest {
+		if stalled := other.link.stalled(); other != c && stalled > longest && (!overShare || other.peer == c.peer) {
 			slowest, longest = other, stalled
 		}
 	}

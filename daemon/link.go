@@ -93,6 +93,7 @@ func (l *link) grow(size int) error {
 	s := l.conn.server
 	err := s.arriving.await(l.conn, protocol.MaxMessage, s.options.Stall)
 	l.charged = err == nil
+	awaitCollector()
 	return err
 }
 

@@ -3,9 +3,12 @@ package daemon
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -42,22 +45,28 @@ func TestSlowQueriesOnManyConnectionsDoNotShutOutQuickOnes(t *testing.T) {
 
 func TestTurnsBoundWhatRunsAtOnce(t *testing.T) {
 	turns, process := newTurns(2), &peer{}
-	running, finished := make(chan struct{}, 6), make(chan error)
-	for range 20 {
+	const queries, most = 20, 6
+	var running atomic.Int64
+	proceed, finished := make(chan struct{}), make(chan error)
+	for range queries {
 		go func() {
 			finished <- turns.run(t.Context(), &conn{peer: process}, func(context.Context) error {
-				select {
-				case running <- struct{}{}:
-					time.Sleep(time.Millisecond) // the work
-					<-running
-					return nil
-				default:
-					return fmt.Errorf("more than %d queries run at once", cap(running))
+				defer running.Add(-1)
+				if running.Add(1) > most {
+					t.Errorf("more than %d queries run at once", most)
 				}
+				<-proceed
+				return nil
 			})
 		}()
 	}
-	for range 20 {
+	rtstest.Await(t, "every query to run or wait", func() bool {
+		turns.mu.Lock()
+		defer turns.mu.Unlock()
+		return int(running.Load())+len(turns.waiting) == queries
+	})
+	close(proceed)
+	for range queries {
 		if err := <-finished; err != nil {
 			t.Error(err)
 		}
@@ -109,18 +118,34 @@ func TestQueryOfMiddlingLengthFinishesAmongEndlessOnes(t *testing.T) {
 	}
 }
 
-func TestLedgerLeavesRoomForASecondProcess(t *testing.T) {
-	p := startPuppet(t, Options{})
-	connOf := func(process *peer) *conn {
-		c := &conn{server: p.Server, peer: process, ctx: t.Context()}
-		c.link = &link{conn: c}
-		return c
+// connOf returns a connection without a socket, to a daemon that is an hour old.
+func connOf(t *testing.T, process *peer) *conn {
+	c := &conn{server: &Server{started: time.Now().Add(-time.Hour)}, peer: process}
+	c.ctx, c.cancel = context.WithCancel(t.Context())
+	c.link = &link{conn: c, socket: &net.UnixConn{}}
+	return c
+}
+
+func TestAStalledConnectionGivesWayOnlyIfThatMakesRoom(t *testing.T) {
+	l, stalled, greedy := newLedger(30), connOf(t, &peer{}), connOf(t, &peer{})
+	stalled.link.writingSince.Store(1)
+	if err := errors.Join(l.take(stalled, 10), l.take(greedy, 20)); err != nil {
+		t.Fatal(err)
 	}
+	if err := l.take(greedy, 1); protocol.CodeOf(err) != protocol.Busy || stalled.ctx.Err() != nil {
+		t.Errorf("a process over its share gets %v, and the stalled connection %v", err, stalled.ctx.Err())
+	}
+	if err := l.take(connOf(t, &peer{}), 1); err != nil || stalled.ctx.Err() == nil {
+		t.Errorf("a third process gets %v, and the stalled connection %v", err, stalled.ctx.Err())
+	}
+}
+
+func TestLedgerLeavesRoomForASecondProcess(t *testing.T) {
 	l, greedy := newLedger(30), &peer{}
-	for l.take(connOf(greedy), 1) == nil {
+	for l.take(connOf(t, greedy), 1) == nil {
 		continue
 	}
-	other := connOf(&peer{})
+	other := connOf(t, &peer{})
 	if err := l.take(other, 10); err != nil || l.held() != 30 {
 		t.Errorf("a second process gets %v, with %d held", err, l.held())
 	}

@@ -94,7 +94,7 @@ func Listen(options Options) (*Server, error) {
 	if s.claim, err = options.Paths.Claim(options.Build); err != nil {
 		return nil, err
 	}
-	s.workers = worker.NewPool(worker.Options{Command: options.Worker, Log: s.log})
+	s.workers = worker.NewPool(worker.Options{Command: options.Worker, Log: s.log, Cores: workspace.Cores()})
 	s.audit = audit.NewLog(audit.NewFile(options.Paths.AuditLog()))
 	if err := s.open(); err != nil {
 		s.stop("it could not start")

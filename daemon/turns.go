@@ -77,6 +77,9 @@ func (t *turns) run(ctx context.Context, c *conn, query func(context.Context) er
 		if err != nil {
 			return err
 		}
+		if trials != &t.light {
+			awaitCollector()
+		}
 		if stopped, err := t.use(ctx, c, held, quanta*quantum, query); !stopped {
 			return err
 		}

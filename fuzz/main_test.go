@@ -2,26 +2,17 @@ package fuzz
 
 import (
 	"context"
-	"flag"
-	"os"
 	"testing"
 	"time"
 
 	"rts/internal/rtstest"
+	"rts/internal/testenv"
 	"rts/internal/worker"
 	"rts/protocol"
 	"rts/workspace"
 )
 
-func TestMain(m *testing.M) {
-	// These are defaults, which the command line overrides.
-	for name, value := range map[string]string{"rapid.checks": "32", "rapid.seed": "1"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { testenv.Seeded(m, 32) }
 
 // indexed opens w in this process, where the fuzzer can see coverage, and returns
 // a snapshot in which the text is indexed.

@@ -44,7 +44,11 @@ func TestSoak(t *testing.T) {
 	}
 	d := w.Start()
 	d.WaitReady()
-	before := holdings(d)
+	var before holdings
+	rtstest.Await(t, "the idle workers to exit", func() bool {
+		before = holdingsOf(d)
+		return before.children == 0
+	})
 
 	ctx, cancel := context.WithTimeout(t.Context(), *soakTime)
 	defer cancel()
@@ -60,7 +64,9 @@ func TestSoak(t *testing.T) {
 
 	// The well-behaved client looks for what it has just written.
 	var latencies []time.Duration
+	pace := time.Tick(10 * time.Millisecond)
 	for round := 0; ctx.Err() == nil; round++ {
+		<-pace
 		path, word := fmt.Sprintf("edits/%d.go", round%50), fmt.Sprintf("edit_%d_end", round)
 		d.Write(path, "package edits\n\nvar "+word+" int\n")
 		start := time.Now()
@@ -69,41 +75,43 @@ func TestSoak(t *testing.T) {
 		if err != nil || len(found.Matches) != 1 || found.Matches[0].File != path {
 			t.Errorf("%s: got %+v, %v", word, found, err)
 		}
-		time.Sleep(10 * time.Millisecond) // its pace
 	}
 	load.Wait()
 
 	slices.Sort(latencies)
 	median, p99 := latencies[len(latencies)/2], latencies[len(latencies)*99/100]
 	peak := peakMegabytes(d.PID)
-	t.Logf("well-behaved grep: %d calls, median %v, p99 %v; daemon's peak RSS %d MB", len(latencies), median, p99, peak)
+	t.Logf("well-behaved grep: %d calls, median %v, p99 %v, slowest %v; daemon's peak RSS %d MB", len(latencies), median, p99, slices.Max(latencies), peak)
 	for _, code := range slices.Sorted(maps.Keys(s.outcomes)) {
 		t.Logf("%8d %s", s.outcomes[code], code)
 	}
 	if p99 > 100*time.Millisecond || peak > 512 {
 		t.Error("want p99 under 100 ms and the daemon under 512 MB")
 	}
-	var after [3]int
-	defer func() { t.Logf("goroutines, descriptors and children: %v before, %v after", before, after) }()
+	var after holdings
+	defer func() { t.Logf("held before: %+v; after: %+v", before, after) }()
 	rtstest.Await(t, "the daemon to let go", func() bool {
-		after = holdings(d)
-		// Each segment of the index keeps a descriptor, and the edits have added some.
-		const segments = 8
-		return after[0] <= before[0] && after[1] <= before[1]+segments && after[2] == 0
+		after = holdingsOf(d)
+		return after.goroutines <= before.goroutines && after.descriptors <= before.descriptors && after.children == 0
 	})
 }
 
-// holdings counts the daemon's goroutines, descriptors and child processes.
-func holdings(d *rtstest.Daemon) [3]int {
+// holdings are what a daemon could leak. The descriptors leave out the one that
+// each segment keeps while it is part of the index, as the edits add segments.
+type holdings struct{ goroutines, descriptors, children int }
+
+func holdingsOf(d *rtstest.Daemon) (h holdings) {
+	h.goroutines = rtstest.Call(d, protocol.Stats, protocol.Empty{}).Goroutines
+	segments, _ := filepath.Glob(d.Home + "/.cache/rts/*/index/*")
 	descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", d.PID))
-	stats, _ := filepath.Glob("/proc/[0-9]*/status")
-	children := 0
-	for _, path := range stats {
+	h.descriptors = len(descriptors) - len(segments)
+	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range statuses {
 		if text, _ := os.ReadFile(path); strings.Contains(string(text), fmt.Sprintf("\nPPid:\t%d\n", d.PID)) {
-			children++
+			h.children++
 		}
 	}
-	return [3]int{rtstest.Call(d, protocol.Stats, protocol.Empty{}).Goroutines, len(descriptors), children}
+	return h
 }
 
 func peakMegabytes(pid int) int {
