@@ -18,6 +18,8 @@ jobs:
         with:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v2
+      # The script would install these itself, but only as root.
+      - run: sudo apt-get update && sudo apt-get install -y socat strace
       - run: .ci/run
 
   macos:

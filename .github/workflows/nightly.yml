@@ -19,7 +19,8 @@ jobs:
           go-version-file: go.mod
       - run: sudo apt-get update && sudo apt-get install -y strace
       - run: fuzz/nightly.sh 60s 256
-      - run: go test ./fuzz -run Soak -soak 5m -v
+      - run: go test ./fuzz -run Soak -soak 5m -v -timeout 15m
+        if: ${{ !cancelled() }}
       - name: Upload crashers
         if: failure()
         uses: actions/upload-artifact@v4
