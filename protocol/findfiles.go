@@ -9,8 +9,8 @@ type FindFilesParams struct {
 	Page
 }
 
-// IsGlob reports whether Query is a glob, and so picks files without ranking them.
-func (p *FindFilesParams) IsGlob() bool { return strings.ContainsAny(p.Query, "*?") }
+// HasWildcards reports whether a name or query holds * or ?.
+func HasWildcards(text string) bool { return strings.ContainsAny(text, "*?") }
 
 // FindFilesResult is the result of Index.FindFiles.
 type FindFilesResult struct {

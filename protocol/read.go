@@ -1,5 +1,8 @@
 package protocol
 
+// BytesPerToken is how many bytes of text a token_budget allows for each token.
+const BytesPerToken = 4
+
 // ReadParams are the params of Index.Read.
 type ReadParams struct {
 	Name        string `json:"name,omitempty" range:"1,256" doc:"Read the definitions of this name."`

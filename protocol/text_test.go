@@ -32,6 +32,10 @@ func TestTextForms(t *testing.T) {
 			{File: "b", StartLine: 5, Kind: "function", QualifiedName: "f", Signature: "f()"},
 			{File: "c", StartLine: 6, Kind: "constant", QualifiedName: "f", Signature: "f = 1"},
 		}}), "a\n 1 method A.f: f(int)\n 2 method A.f: f(long)\n 3 method B.f\n 4 function f\nb\n 5 function f\nc\n 6 constant f: f = 1\n"},
+		{"a brief grep does not head a definition's own line", Grep.StyledText(Style{Brief: true}, &GrepParams{}, &GrepResult{Matches: []Match{
+			{File: "a", Line: 1, EndLine: 1, Text: "def f():", Symbol: "f"},
+			{File: "a", Line: 2, EndLine: 2, Text: "  f()", Symbol: "f"},
+		}}), "a\n 1: def f():\n in f:\n  2: f()\n"},
 		{"count", Grep.Text(&GrepParams{Output: OutputCount}, &GrepResult{TotalMatches: 2, TotalFiles: 1}), "2 matches in 1 file\n"},
 		{"outline nests", Outline.Text(&OutlineParams{}, &OutlineResult{Symbols: []Symbol{
 			{File: "a.py", Name: "A", QualifiedName: "A", StartLine: 1, EndLine: 3, Signature: "class A"},

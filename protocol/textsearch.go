@@ -35,6 +35,9 @@ func (w *printer) matches(matches []Match) {
 		if m.File != w.file {
 			next = 0
 		}
+		if w.Brief && m.headsItsSymbol() {
+			m.Symbol = ""
+		}
 		w.under(m.File, m.Symbol)
 		for j, text := range m.Before {
 			if line := m.Line - len(m.Before) + j; line >= next {
@@ -61,6 +64,12 @@ func (w *printer) matches(matches []Match) {
 			next++
 		}
 	}
+}
+
+// headsItsSymbol reports whether a match is an unindented line that names its own
+// definition, and so needs no heading.
+func (m *Match) headsItsSymbol() bool {
+	return strings.TrimLeft(m.Text, " \t") == m.Text && strings.Contains(m.Text, m.Symbol)
 }
 
 func (w *printer) captures(m *Match) {

@@ -37,7 +37,7 @@ func grep(ctx context.Context, c *call, p protocol.GrepParams) (reply, error) {
 	}
 	extras.hurry()
 
-	text, rest := c.clipped(protocol.Grep.Text(&p, &result)), ""
+	text, rest := c.clipped(protocol.Grep.StyledText(brief, &p, &result)), ""
 	if result.NextCursor != "" && p.Cursor == "" && !p.Structural() {
 		rest = extras.restOfGrep(p, result.Matches)
 	}
@@ -123,7 +123,7 @@ func findReferences(ctx context.Context, c *call, p protocol.FindReferencesParam
 }
 
 func findFiles(ctx context.Context, c *call, p protocol.FindFilesParams) (reply, error) {
-	if p.Query != "" && !p.IsGlob() {
+	if p.Query != "" && !protocol.HasWildcards(p.Query) {
 		p.Limit = cmp.Or(p.Limit, fuzzyResults)
 	}
 	result, _, err := fitPage(ctx, c, protocol.FindFiles, brief, &p, &p.Page, func(r *protocol.FindFilesResult) *[]protocol.File { return &r.Files })

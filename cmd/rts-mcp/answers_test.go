@@ -34,6 +34,7 @@ func TestOneAnswerEndsTheSearch(t *testing.T) {
 	h.expect("find_symbol", `{"name":"Total"}`, "Total adds up prices.", "10\t\t\tsum += price")
 	h.expect("find_symbol", `{"name":"Totl"}`, "Nothing found in "+d.Root, "Total")
 	h.expect("grep", `{"text":"Total|Checkout"}`, "Nothing found in "+d.Root, "regex")
+	h.expect("grep", `{"text":"Total\\|Checkout","regex":true}`, "Nothing found", "written a|b")
 	h.expect("read", `{"name":"Absent"}`, "error: SYMBOL_NOT_FOUND", d.Root)
 }
 

@@ -12,7 +12,7 @@ import (
 
 const (
 	leadingSymbols = 3    // how many definitions may lead a reply
-	aroundBytes    = 1500 // the longest definition that is shown for holding a grep's only hits
+	aroundBytes    = 1000 // the longest definition that is shown for holding a grep's only hits
 	aroundUses     = 8    // the most uses that are shown in its place
 
 	// extraPatience is how long a reply that is ready waits for its extras.
@@ -99,7 +99,7 @@ func (e *extras) aroundOnlyHit(matches []protocol.Match) string {
 
 // readShort returns what p names, if that takes no more than about so many bytes.
 func (c *call) readShort(ctx context.Context, p protocol.ReadParams, bytes int) (item protocol.ReadItem, ok bool) {
-	p.TokenBudget = bytes / bytesPerToken
+	p.TokenBudget = bytes / protocol.BytesPerToken
 	result, err := client.Call(ctx, c.daemon, protocol.Read, p)
 	if err != nil || len(result.Items) != 1 || result.Truncated {
 		return item, false

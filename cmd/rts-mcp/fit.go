@@ -13,8 +13,6 @@ import (
 	"rts/protocol"
 )
 
-const bytesPerToken = 4
-
 // A call is what a tool needs to answer.
 type call struct {
 	daemon     *client.Client
@@ -64,7 +62,7 @@ func fitPage[P, R, T any](ctx context.Context, c *call, method protocol.Method[P
 // and says how to go on. Unless the caller set that, it is chosen to fill a reply.
 func fitBudget[P, R any](ctx context.Context, c *call, method protocol.Method[P, R], params *P, budget *int) (result R, text string, err error) {
 	given := *budget != 0
-	*budget = cmp.Or(*budget, c.replyBytes/bytesPerToken)
+	*budget = cmp.Or(*budget, c.replyBytes/protocol.BytesPerToken)
 	for {
 		if result, err = client.Call(ctx, c.daemon, method, *params); err != nil {
 			return result, "", err

@@ -35,6 +35,7 @@ func TestCommands(t *testing.T) {
 		{"src", "read main.go:4-5", 0, "main.go 4-5"},
 		{"src", "read main.go:0", 2, "!count from 1"},
 		{".", "read Absent", 1, "!Absent"},
+		{".", "read token_budget", 1, "!\"token_budget\"; search with `rts find -z`"},
 		{"src", "outline main.go", 0, " 10-14 func run() error"},
 		{"src/net", "outline", 0, "conn.go: "},
 		{"src/net", "files", 0, "conn.go\nconn_test.go\n"},

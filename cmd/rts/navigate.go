@@ -60,7 +60,7 @@ qualified by its owner, package or module, and may hold the wildcards * and ?.`,
 			switch name := args[0]; {
 			case fuzzy:
 				p.Query = name
-			case strings.ContainsAny(name, "*?"):
+			case protocol.HasWildcards(name):
 				p.Pattern = name
 			default:
 				p.Name = name
@@ -130,7 +130,8 @@ func readCommand(s *session) *cobra.Command {
 			}
 			result, err := call(s, protocol.Read, p)
 			if protocol.CodeOf(err) == protocol.SymbolNotFound {
-				warn(err.Error())
+				miss, advice, _ := strings.Cut(err.Error(), "; ") // the name stays as typed
+				warn(miss + "; " + inFlagTerms(advice))
 				return errNotFound
 			} else if err != nil {
 				return err
@@ -213,7 +214,7 @@ func filesCommand(s *session) *cobra.Command {
 			if len(args) > 0 {
 				p.Query, args = args[0], args[1:]
 			}
-			if p.Query != "" && !p.IsGlob() && !cmd.Flags().Changed("limit") {
+			if p.Query != "" && !protocol.HasWildcards(p.Query) && !cmd.Flags().Changed("limit") {
 				p.Limit = rankedResults
 			}
 			if err := s.open(args...); err != nil {
@@ -222,7 +223,7 @@ func filesCommand(s *session) *cobra.Command {
 			if err := s.place.narrowOrHere(&p.Scope, args); err != nil {
 				return err
 			}
-			if p.IsGlob() {
+			if protocol.HasWildcards(p.Query) {
 				p.GlobBase = s.place.here
 			}
 			result, err := callAll(s, protocol.FindFiles, &p, &p.Page, func(r *protocol.FindFilesResult) *[]protocol.File { return &r.Files })

@@ -28,6 +28,8 @@ func (s *search) hints(ctx context.Context, foundSome bool) []string {
 		change    func(*protocol.GrepParams)
 		hint      string
 	}{
+		{strings.Contains(s.Text, `\|`), func(p *protocol.GrepParams) { p.Regex, p.Text = true, strings.ReplaceAll(p.Text, `\|`, "|") },
+			`Alternatives are written a|b, in a regex and without \; that way it matches (%s).`},
 		{!s.Regex && special, func(p *protocol.GrepParams) { p.Regex = true },
 			"The text was taken literally; as a regex it matches (%s). Set regex."},
 		{s.Regex && special, func(p *protocol.GrepParams) { p.Regex, p.Multiline = false, false },

@@ -21,7 +21,7 @@ func FindFiles(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Fin
 	if err != nil {
 		return result, err
 	}
-	if p.IsGlob() {
+	if protocol.HasWildcards(p.Query) {
 		if scope, err = narrowByGlob(snapshot, scope, p.Query, p.GlobBase); err != nil {
 			return result, err
 		}

@@ -3,7 +3,6 @@ package symbol
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"rts/internal/facts"
 	"rts/methods"
@@ -78,5 +77,3 @@ func (m *matcher) fillPage(result *protocol.FindSymbolResult, pageSize int) erro
 	}
 	return err
 }
-
-func hasWildcards(text string) bool { return strings.ContainsAny(text, "*?") }

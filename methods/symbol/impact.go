@@ -44,6 +44,7 @@ type impact struct {
 	next     []caller
 	overflow bool     // there were more callers than are followed
 	common   []string // the functions that have too many calls
+	unsure   []string // those with a use that was not followed, as it may be a namesake's
 }
 
 // addImpact adds the references from depth 2 on.
@@ -58,6 +59,8 @@ func (p *referencePage) addImpact(s *subject) error {
 	err := p.findUses(&useSearch{subject: s, callsOnly: p.params.CallsOnly, most: math.MaxInt}, func(r reference) bool {
 		if walk.reported[r.location()] = true; rare || r.Confidence == protocol.ConfidenceResolved {
 			walk.follow(r)
+		} else {
+			walk.doubt(p.params.Name)
 		}
 		return !walk.overflow
 	})
@@ -68,10 +71,27 @@ func (p *referencePage) addImpact(s *subject) error {
 		p.hint("Only the first %d callers at a depth were followed further.", maxCallers)
 	}
 	if len(walk.common) > 0 {
-		const most = 5
-		p.hint("Left out are the callers of %s, each called in over %d places.", strings.Join(walk.common[:min(len(walk.common), most)], ", "), maxCallsPerName)
+		p.hint("Left out are the callers of %s, each called in over %d places.", firstFew(walk.common), maxCallsPerName)
+	}
+	if len(walk.unsure) > 0 {
+		p.hint("Uses that match %s by name only are not followed, as other definitions share the name.", firstFew(walk.unsure))
 	}
 	return err
+}
+
+// firstFew lists the first names, and says if there are more.
+func firstFew(names []string) string {
+	const most = 5
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + ", and more"
+	}
+	return strings.Join(names, ", ")
+}
+
+func (w *impact) doubt(name string) {
+	if !slices.Contains(w.unsure, name) {
+		w.unsure = append(w.unsure, name)
+	}
 }
 
 func (r *reference) location() location { return location{r.File, r.Line, r.Column} }
@@ -127,6 +147,9 @@ func (w *impact) addDepth(depth int) error {
 		}
 		calls = append(calls, found...)
 	}
+	if len(callers) > 0 && len(calls)+len(w.common)+len(w.unsure) == 0 && !w.partial {
+		w.hint("No calls at depth %d. A function that is passed as a value is not followed.", depth)
+	}
 	slices.SortStableFunc(calls, func(a, b reference) int {
 		// Of two for one place, "resolved" sorts after "name", and is to come first.
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, strings.Compare(b.Confidence, a.Confidence))
@@ -164,6 +187,8 @@ func (w *impact) callsOf(c caller) (calls []reference, err error) {
 				r.Confidence = protocol.ConfidenceName
 			}
 			calls = append(calls, r)
+		} else {
+			w.doubt(qualified)
 		}
 		return len(calls) <= maxCallsPerName
 	})

@@ -23,13 +23,13 @@ func (m *matcher) explainMiss(result *protocol.FindSymbolResult, p *protocol.Fin
 	}
 	typed := p.Name + p.Pattern + p.Query
 	if p.Name == "" {
-		if p.Pattern != "" && !hasWildcards(typed) {
+		if p.Pattern != "" && !protocol.HasWildcards(typed) {
 			result.Hints = append(result.Hints, "A pattern matches whole names; put * where there may be more.")
 		}
 		result.Suggestions = m.suggest(typed, m.scope)
 		return m.ctx.Err()
 	}
-	if hasWildcards(typed) {
+	if protocol.HasWildcards(typed) {
 		result.Hints = append(result.Hints, "The name was taken literally; for wildcards use pattern.")
 	}
 	if other, ok := m.best(typed, workspace.Scope{}); ok { // only the scope or the kind has ruled it out

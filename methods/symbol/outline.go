@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -21,9 +22,9 @@ func Outline(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Outli
 	}
 	r := newRequest(ctx, snapshot)
 	if _, isFile := snapshot.Lookup(path); !isFile {
-		return r.mapDirectory(path, cmp.Or(p.TokenBudget, defaultMapTokens)*bytesPerToken)
+		return r.mapDirectory(path, cmp.Or(p.TokenBudget, defaultMapTokens)*protocol.BytesPerToken)
 	}
-	return r.outlineFile(path, cmp.Or(p.TokenBudget, math.MaxInt32)*bytesPerToken)
+	return r.outlineFile(path, cmp.Or(p.TokenBudget, math.MaxInt32)*protocol.BytesPerToken)
 }
 
 // outlineFile lists a file's definitions. If their text form would take more than room, it drops the details first:
@@ -47,26 +48,25 @@ func (r *request) outlineFile(path string, room int) (result protocol.OutlineRes
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(detail[a], detail[b]) })
 
-	var kept []ranked[protocol.Symbol]
+	kept := make(map[int]protocol.Symbol) // by place in the file
 	replyRoom := protocol.MaxPageBytes
 	for n, i := range order {
 		if n%1024 == 0 && r.ctx.Err() != nil {
 			return result, r.ctx.Err()
 		}
-		const perSymbol, mostShown = 12, 240
+		const perSymbol = 12
 		symbol := describe(definition{parsed, symbols[i]}, text, 0, true)
-		room -= perSymbol + min(max(len(symbol.Signature), len(symbol.Kind)+len(symbol.Name)), mostShown)
+		room -= perSymbol + max(len(symbol.Head()), len(symbol.Kind)+len(symbol.Name))
 		if replyRoom -= symbolSize(&symbol); replyRoom < 0 || room < 0 && n > 0 {
 			result.Truncated = true
 			result.Hints = []string{fmt.Sprintf("%d of %d definitions are left out, from line %d on. Raise token_budget, or use find_symbol with pattern and paths.",
 				len(order)-n, len(order), symbols[slices.Min(order[n:])].Line())}
 			break
 		}
-		kept = append(kept, ranked[protocol.Symbol]{rank{ordinal: i}, symbol})
+		kept[i] = symbol
 	}
-	slices.SortFunc(kept, func(a, b ranked[protocol.Symbol]) int { return cmp.Compare(a.ordinal, b.ordinal) })
-	for _, symbol := range kept {
-		result.Symbols = append(result.Symbols, symbol.value)
+	for _, i := range slices.Sorted(maps.Keys(kept)) {
+		result.Symbols = append(result.Symbols, kept[i])
 	}
 	switch {
 	case parsed.Facts.Is(symtab.Unparsed):

@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	bytesPerToken = 4
 	// maxReadBytes keeps a reply within its limit even if JSON must escape every byte.
 	maxReadBytes = protocol.MaxPageBytes / 7
 	maxReadItems = 20
@@ -30,7 +29,7 @@ func Read(ctx context.Context, snapshot *workspace.Snapshot, p protocol.ReadPara
 	r := &reading{request: newRequest(ctx, snapshot), reader: snapshot.NewReader(), room: maxReadBytes}
 	defer r.reader.Close()
 	if p.TokenBudget > 0 {
-		r.room = min(p.TokenBudget*bytesPerToken, maxReadBytes)
+		r.room = min(p.TokenBudget*protocol.BytesPerToken, maxReadBytes)
 	}
 	var err error
 	if p.Name != "" {
@@ -161,16 +160,12 @@ func counterpart(s symtab.Symbol, file symtab.File) (nearest symtab.Symbol, ok b
 
 // mention says where the definitions are that were left out.
 func (r *reading) mention(rest []ranked[definition]) {
-	const most = 5
 	var places []string
-	for _, d := range rest[:min(len(rest), most)] {
+	for _, d := range rest {
 		places = append(places, fmt.Sprintf("%s:%d", d.path, d.value.Line()))
 	}
-	if len(rest) > most {
-		places = append(places, "and more")
-	}
 	r.result.Truncated = true
-	r.hint("Also defined at %s. Choose with file and line, or qualify the name.", strings.Join(places, ", "))
+	r.hint("Also defined at %s. Choose with file and line, or qualify the name.", firstFew(places))
 }
 
 func (r *reading) notFound(name string, scope workspace.Scope) error {

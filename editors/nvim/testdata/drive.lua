@@ -60,6 +60,10 @@ vim.system({ "rts", "stop" }):wait()
 expect(":cclose<CR>gg:Rts definition Unsaved<CR>", "Cursor()", "cart.go:8:6")
 expect(":edit!<CR>:Rts grep Unsaved<CR>", "(Notified or ''):match('nothing found')", "nothing found")
 
+-- An empty answer says what is near.
+expect(":Rts definition Totl<CR>", "Notified", "rts definition Totl: nothing found. Similar names: Total.")
+expect(":Rts grep EMPTY<CR>", "Notified", "rts grep EMPTY: nothing found. It matches in another case (first at cart.go:7).")
+
 -- A superseded request is cancelled, and its answer is not shown.
 vim.rpcrequest(editor, "nvim_exec_lua", [[
   local query = require("rts.query")

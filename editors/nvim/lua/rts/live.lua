@@ -82,7 +82,7 @@ function M.open(to_quickfix)
     end
     on_answer = function() end
     cancel = grep.start(directory, pattern, page, function(err, result, root)
-      show(result or {}, root, err and err.message or table.concat(result.hints or {}, "\n"))
+      show(result or {}, root, err and err.message or results.why_empty(result))
       local action = on_answer
       on_answer = nil
       action()

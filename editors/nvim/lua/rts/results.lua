@@ -29,14 +29,27 @@ function M.jump(item)
   vim.cmd("normal! zv")
 end
 
+-- Returns sentences on why result is empty. Advice on params, which the user
+-- cannot set from here, is left out.
+function M.why_empty(result)
+  local sentences = vim.tbl_map(function(hint)
+    return (hint:gsub(" Set [%l_]+%.$", ""):gsub(" Unset [%l_]+%.$", ""))
+  end, result.hints or {})
+  if result.suggestions then
+    table.insert(sentences, ("Similar names: %s."):format(table.concat(result.suggestions, ", ")))
+  end
+  return table.concat(sentences, " ")
+end
+
 -- Opens the quickfix list on result, or says why it is empty.
 function M.show(title, result, root)
   local items = M.items(result, root)
   if #items == 0 then
-    local hint = result.hints and result.hints[1] or ""
-    return vim.notify(("rts %s: nothing found. %s"):format(title, hint), vim.log.levels.WARN)
+    return vim.notify(("rts %s: nothing found. %s"):format(title, M.why_empty(result)), vim.log.levels.WARN)
   end
-  if result.truncated or result.partial then
+  if result.partial then
+    title = title .. " (still indexing)"
+  elseif result.truncated then
     title = ("%s (first %d)"):format(title, #items)
   end
   vim.fn.setqflist({}, " ", { title = "rts " .. title, items = items })
