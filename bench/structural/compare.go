@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,6 +45,52 @@ func describeHoles(pattern string, text func(name string) string) (holes string)
 	return holes
 }
 
+func cell(pattern string) string { return "`" + strings.ReplaceAll(pattern, "|", `\|`) + "`" }
+
+// timeAll prints how long rts takes for each pattern.
+func (c *comparison) timeAll(patterns []string) error {
+	fmt.Print("| Pattern | Matches | rts |\n|---|--:|--:|\n")
+	for _, pattern := range patterns {
+		hits, took, err := c.runRts(pattern)
+		if err != nil {
+			return fmt.Errorf("%s: %w", pattern, err)
+		}
+		fmt.Printf("| %s | %d | %d ms |\n", cell(pattern), len(hits), took.Milliseconds())
+	}
+	return nil
+}
+
+// compareAll prints a table of patterns that name an identifier and of those
+// that do not, its summary, and the differences.
+func (c *comparison) compareAll(named, unnamed []string) error {
+	fmt.Print("| Pattern | Agree | Only rts | Only ast-grep | rts | ast-grep | Ratio |\n|---|--:|--:|--:|--:|--:|--:|\n")
+	var ratios []float64
+	for _, pattern := range slices.Concat(named, unnamed) {
+		ratio, err := c.compare(pattern)
+		if err != nil {
+			return fmt.Errorf("%s: %w", pattern, err)
+		}
+		ratios = append(ratios, ratio)
+	}
+	fmt.Println()
+	if len(named) > 0 {
+		fmt.Printf("With an identifier: %.1f× (geometric mean of %d).\n", geometricMean(ratios[:len(named)]), len(named))
+	}
+	if len(unnamed) > 0 {
+		fmt.Printf("With none: %.1f× at worst (of %d).\n", slices.Min(ratios[len(named):]), len(unnamed))
+	}
+	fmt.Print(strings.Join(c.listed, ""))
+	return nil
+}
+
+func geometricMean(values []float64) float64 {
+	var sum float64
+	for _, v := range values {
+		sum += math.Log(v)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
+
 // compare prints a pattern's row and returns how many times faster rts was.
 func (c *comparison) compare(pattern string) (ratio float64, err error) {
 	theirs, theirTime, err := c.runAstGrep(pattern)
@@ -67,7 +114,7 @@ func (c *comparison) compare(pattern string) (ratio float64, err error) {
 	}
 	onlyTheirs, err := c.judge(pattern, "ast-grep", balance, -1)
 	ratio = theirTime.Seconds() / ourTime.Seconds()
-	fmt.Printf("| `%s` | %d | %v | %v | %d ms | %d ms | %.1f× |\n", strings.ReplaceAll(pattern, "|", `\|`),
+	fmt.Printf("| %s | %d | %v | %v | %d ms | %d ms | %.1f× |\n", cell(pattern),
 		len(ours)-onlyOurs.total, onlyOurs, onlyTheirs, ourTime.Milliseconds(), theirTime.Milliseconds(), ratio)
 	return ratio, err
 }

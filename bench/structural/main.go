@@ -1,7 +1,7 @@
 // Structural runs code patterns through rts and ast-grep, checks that they find
 // the same matches and captures, and prints their times as Markdown.
 //
-//	go run ./bench/structural [-languages go,c] [-sample] [-only REGEX] [-show N]
+//	go run ./bench/structural [-languages go,c] [-sample] [-solo] [-only REGEX] [-show N]
 //
 // rts is timed from the request to the last page decoded, with its text index
 // built; ast-grep from its start to its exit. It needs Linux, apt-get,
@@ -13,7 +13,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -25,7 +24,7 @@ import (
 type bench struct {
 	*lab.Lab
 	bin, astGrep string
-	sample       bool
+	sample, solo bool
 	only         *regexp.Regexp
 	show         int
 	unexplained  int // differences of no known cause, in files that both tools can parse
@@ -37,6 +36,7 @@ func main() {
 	languages := flag.String("languages", "go,c,python,typescript,rust", "trees to run on")
 	only := flag.String("only", "", "run only the patterns that this `regex` matches")
 	flag.BoolVar(&b.sample, "sample", false, "search only a few megabytes of each tree")
+	flag.BoolVar(&b.solo, "solo", false, "only time rts, as when profiling it")
 	flag.IntVar(&b.show, "show", 3, "differences to list for each pattern")
 	flag.StringVar(&b.bin, "bin", "", "`directory` that holds rtsd (default: build it)")
 	flag.Parse()
@@ -90,30 +90,16 @@ func (b *bench) runTree(t tree) (err error) {
 		return err
 	}
 
-	fmt.Printf("\n## %s\n\n| Pattern | Agree | Only rts | Only ast-grep | rts | ast-grep | Ratio |\n|---|--:|--:|--:|--:|--:|--:|\n", t.language)
+	fmt.Printf("\n## %s\n\n", t.language)
 	c := comparison{bench: b, daemon: daemon, language: t.language}
-	var ratios [2][]float64
-	for group, patterns := range [][]string{t.named, t.unnamed} {
-		for _, pattern := range patterns {
-			if !b.only.MatchString(pattern) {
-				continue
-			}
-			ratio, err := c.compare(pattern)
-			if err != nil {
-				return fmt.Errorf("%s: %w", pattern, err)
-			}
-			ratios[group] = append(ratios[group], ratio)
-		}
+	if b.solo {
+		return c.timeAll(b.chosen(slices.Concat(t.named, t.unnamed)))
 	}
-	fmt.Println()
-	if ratios[0] != nil {
-		fmt.Printf("With an identifier: %.1f× (geometric mean of %d).\n", geometricMean(ratios[0]), len(ratios[0]))
-	}
-	if ratios[1] != nil {
-		fmt.Printf("With none: %.1f× at worst (of %d).\n", slices.Min(ratios[1]), len(ratios[1]))
-	}
-	fmt.Print(strings.Join(c.listed, ""))
-	return nil
+	return c.compareAll(b.chosen(t.named), b.chosen(t.unnamed))
+}
+
+func (b *bench) chosen(patterns []string) []string {
+	return slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return !b.only.MatchString(pattern) })
 }
 
 // copySample returns a workspace that holds only a tree's sample.
@@ -125,12 +111,4 @@ func (b *bench) copySample(t tree, root string) (string, error) {
 		_, err := lab.Output(root, slices.Concat([]string{"cp", "-r", "--parents", "--no-preserve=mode"}, t.sample, []string{dir})...)
 		return err
 	})
-}
-
-func geometricMean(values []float64) float64 {
-	var sum float64
-	for _, v := range values {
-		sum += math.Log(v)
-	}
-	return math.Exp(sum / float64(len(values)))
 }

@@ -51,7 +51,7 @@ var trees = []tree{
 		"$A ? $B : $C",
 		"while ($C) { $$$ }",
 	}},
-	{"python", debian("libpython3.11-stdlib", "usr/lib/python3.11"), []string{"asyncio", "logging", "unittest", "http", "multiprocessing", "xml"}, []string{
+	{"python", debian("libpython3.11-stdlib", "usr/lib/python3.11"), []string{"asyncio", "concurrent", "unittest", "http", "multiprocessing", "xml"}, []string{
 		"isinstance($X, str)",
 		"raise ValueError($$$)",
 		"os.path.join($$$PARTS)",
