@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"rts/internal/structure/prune"
@@ -34,7 +35,7 @@ func (s *searcher) find(p *program, text []byte) {
 
 // findInPieces reports false if the file has to be parsed whole.
 func (s *searcher) findInPieces(p *program, text []byte) bool {
-	if p.roots == nil {
+	if p.roots == nil || prune.MayHoldJSX(&p.dialect.Grammar, text) {
 		return false
 	}
 	pieces, ok := p.filter.Pieces(p.Language, text)
@@ -120,4 +121,14 @@ func (s *searcher) collect(p *program) {
 		}
 	})
 	s.incomplete = s.incomplete || !complete
+}
+
+// order sorts matches by where they start, outer ones first.
+func order(a, b syntax.Match) int {
+	if a.Span != b.Span {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	}
+	return slices.CompareFunc(a.Captures, b.Captures, func(a, b syntax.Capture) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End), cmp.Compare(a.Name, b.Name))
+	})
 }

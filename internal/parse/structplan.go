@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"cmp"
 	"slices"
 
 	"rts/internal/lang"
@@ -153,14 +152,4 @@ func rootKinds(kinds []syntax.Kind, names []string) []bool {
 		roots[i] = slices.Contains(names, kind.Name)
 	}
 	return roots
-}
-
-// order sorts matches by where they start, outer ones first.
-func order(a, b syntax.Match) int {
-	if a.Span != b.Span {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
-	}
-	return slices.CompareFunc(a.Captures, b.Captures, func(a, b syntax.Capture) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End), cmp.Compare(a.Name, b.Name))
-	})
 }

@@ -44,6 +44,32 @@ var samplers = []sampler{
 			`(preproc_ifdef name: (_) @n (#eq? @n "hit")) @p`, `(declaration (identifier) @n (#eq? @n "hit"))`, `(case_statement "case") @c`, `(if_statement alternative: (_ "else")) @i`},
 	},
 	{
+		lang.CPP, "cpp",
+		[]string{"#include <hit>", "using hit::x;", "void miss() {\n¶\n}", "namespace hit {\nint y = §;\nvoid f() {\n¶\n}\n}",
+			"template <class T>\nclass A : B {\npublic:\nint hit = §;\nvoid miss() const {\n¶\n}\n}\nhit;", "A::A()\n: x{§},\ny(§)\n{\n¶\n}"},
+		[]string{"x++;", "/* } */;", "return §;", "hit(§);", "miss(§);", "auto f = [](int x) {\n¶\n}\n(x);", "try {\n¶\n}\ncatch (...) {\n¶\n}", "for (auto x : §) {\n¶\n}"},
+		[]string{"x", "hit", "1'000", "'}'", "L'{'", "R\"x(\"\n};\nhit(x);\n)\")x\"", "hit(§)", "x + §", "T{\n§,\nx,\n}"},
+		[]string{"hit($A)", "hit", "$A + $B", "return $A;", "try { $$$ } catch (...) { $$$ }"},
+		[]string{`(class_specifier "class") @c`, `(namespace_definition name: (_) @n (#eq? @n "hit")) @match`, `(field_initializer_list (_ (_ (identifier) @x)) (#eq? @x "hit"))`},
+	},
+	{
+		lang.JavaScript, "jsx",
+		[]string{"// hit(x) {", "import hit from 'x'", "function miss() {\n¶\n}", "const x = §;"},
+		[]string{"x++", "x = /}/;", "return §;", "hit(§);", "miss(§)", "if (§) {\n¶\n}", "do {\n¶\n}\nwhile (§)"},
+		[]string{"x", "hit", "hit(§)", "x + §", "<a b={§} />", "<a\nb={x}\nc={hit}\nd={x}\n/>", "<a>it's {§}\nthat's</a>", "<a>http://x {§};\nhit\n{§}\nmiss</a>", "<a>x;\nhit(x);\n{§}\nx</a>", "(() => {\n¶\n})"},
+		[]string{"hit($A)", "hit", "$A + $B", "<a b={$B} />"},
+		[]string{`((jsx_text) @t (#match? @t "hit"))`, `((identifier) @t (#eq? @t "hit"))`, `(do_statement "do") @d`},
+	},
+	{
+		// Its files are not split, but its keywords may be in any case.
+		lang.PHP, "php",
+		[]string{"<?php\n¶\n?>", "<?php\nFUNCTION hit() {\n¶\n}\n?>"},
+		[]string{"$x++;", "# hit(", "Return §;", "ECHO §;", "hit(§);", "IF (§) {\n¶\n}"},
+		[]string{"$x", "$hit", "hit(§)", "NEW hit(§)", "$x AND §"},
+		[]string{"hit($A)", "return $A;", "echo $A;", "new hit($$$)", "if ($C) { $$$ }"},
+		[]string{`(function_definition "function") @f`, `(binary_expression "and") @b`},
+	},
+	{
 		lang.Python, "py",
 		[]string{"# hit(x)", "import hit", "def hit(x):\n¶", "@hit\n@miss\ndef miss():\n¶", "class T:\n¶", "x = §", "if §:\n¶\nelse:\n¶"},
 		[]string{"pass", "x = 1  # hit(", "return §", "hit(§)", "miss(§)", "x = \\\n§", "if §:\n¶\nelif x:\n¶", "try:\n¶\nexcept hit:\n¶\nfinally:\n¶", "@hit\ndef f():\n¶", "while x: hit(§)"},
@@ -62,7 +88,7 @@ var samplers = []sampler{
 	},
 	{
 		lang.Rust, "rs",
-		[]string{"/* /* } */ hit(x); */", "use hit::x;", "#[hit]\nfn hit<'a>(x: &'a T) {\n¶\n}", "impl T {\nfn miss() {\n¶\n}\nfn hit() {}\n}", "const X: T = §;"},
+		[]string{"/* /* } */ hit(x); */", "use hit::x;", "#[hit]\nfn hit<'a>(x: &'a T) {\n¶\n}", "impl T {\nfn miss() {\n¶\n}\nfn hit() {}\n}", "const X: T = §;", "struct S<'hit> {\nx: &'hit T,\n}"},
 		[]string{"x += 1;", "let hit = §;", "return §;", "hit(§);", "miss(§);", "if x {\n¶\n}\nelse {\n¶\n}", "'a: loop {\n¶\n}", "match x {\nhit => {\n¶\n}\n_ => §,\n}"},
 		[]string{"x", "hit", "hits", "'{'", "r#\"\"};\nhit(x);\n\"#", "\"\n}\n\"", "hit(§)", "x + §", "(|| {\n¶\n})"},
 		[]string{"hit($A)", "hit", "$A + $B", "let $X = $V", "impl T { $$$ }", "match $X { $$$ARMS }"},

@@ -115,6 +115,47 @@ func (d *dialect) wordOrLiteralEnd(text []byte, start int) int {
 	return i
 }
 
+// closingBrace returns the offset of the brace that ends the block whose text
+// starts at i, in a language with plain prose. It is several times faster than
+// reading tokens, and gives up at limit or at anything unusual.
+func (d *dialect) closingBrace(text []byte, i, limit int) int {
+	for depth := 1; i != lost; {
+		for i < limit && !mayHideOrBeBrace(text[i]) {
+			i++
+		}
+		if i >= limit {
+			break
+		}
+		switch b := text[i]; {
+		case b == '{':
+			depth, i = depth+1, i+1
+		case b == '}':
+			if depth--; depth == 0 {
+				return i
+			}
+			i++
+		case b == '/' && hasAt(text, i, "//"):
+			i = lineEnd(text, i, d.directives)
+		case b == '/' && hasAt(text, i, "/*"):
+			i = blockCommentEnd(text, i, d.rust)
+		case b == '/':
+			i++
+		case b == '#' || isWordByte(text[i-1]): // a directive, or a literal with a prefix
+			return lost
+		case b == '`':
+			i = through(text, i+1, "`")
+		default:
+			i = d.stringEnd(text, i)
+		}
+	}
+	return lost
+}
+
+func mayHideOrBeBrace(b byte) bool {
+	const low, high = 1<<'"' | 1<<'#' | 1<<'\'' | 1<<'/', 1<<('`'-64) | 1<<('{'-64) | 1<<('}'-64)
+	return (uint64(low)>>b|uint64(high)>>(b-64))&1 != 0
+}
+
 // templateEnd skips a template string's text, and reports whether code follows.
 func templateEnd(text []byte, i int) (end int, code bool) {
 	for i++; i < len(text); i++ {

@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"bytes"
 	"slices"
 	"sort"
 	"strings"
@@ -41,6 +42,13 @@ func (f *Filter) Pieces(id lang.ID, text []byte) (pieces []Piece, ok bool) {
 	s := splitter{dialect: d, tracker: f.track(text), blocks: []block{{closer: '}'}}, fresh: true}
 	ok = s.split()
 	return s.pieces, ok
+}
+
+// MayHoldJSX reports whether text, in a grammar that has elements, has the end of
+// one. It must then not go by pieces, as the lines of an element can look just
+// like statements.
+func MayHoldJSX(g *syntax.Grammar, text []byte) bool {
+	return g.Has("jsx_element", true) && (bytes.Contains(text, []byte("</")) || bytes.Contains(text, []byte("/>")))
 }
 
 // SelfContained reports whether a node of this kind either lies within a

@@ -216,11 +216,13 @@ func (s *splitter) token(i int) int {
 		}
 		complete = complete || s.top().final
 		s.pop()
-	case b == '"' || b == '\'':
+	case b == '"':
 		end = s.prose(i, s.stringEnd(text, i))
+	case b == '\'':
+		end = s.stringEnd(text, i) // not prose, as a Rust lifetime holds a name
 	case b == '`' && s.rawBackquotes:
 		end = s.prose(i, through(text, end, "`"))
-	case b == '/' && s.templates && s.beforeOperand() && !hasAt(text, i, "/>"):
+	case b == '/' && s.templates && s.beforeOperand():
 		end = regexEnd(text, i)
 	case b == ';':
 		complete = !s.lineEnds // in Go it may be inside the head of an if or for
@@ -229,6 +231,9 @@ func (s *splitter) token(i int) int {
 	}
 	if end != lost {
 		s.last, s.complete, s.fresh = text[i:end], complete, fresh
+	}
+	if fresh {
+		return s.passOver(end)
 	}
 	return end
 }
@@ -253,6 +258,15 @@ func (s *splitter) open(i int) (understood bool) {
 	}
 	s.blocks = append(s.blocks, b)
 	return true
+}
+
+// passOver returns where to read on in the block that was just opened before i:
+// at its closing brace, if it is a top-level one that comes before any match.
+func (s *splitter) passOver(i int) int {
+	if len(s.blocks) != 2 || !s.plainProse {
+		return i
+	}
+	return max(i, s.closingBrace(s.text, i, s.earliest(s.blocks[0].start)))
 }
 
 // beforeOperand reports whether a slash after the latest token starts a regex.
