@@ -24,6 +24,9 @@ var (
 	ErrKilled = errors.New("the parser was killed")
 	// ErrOvertime is the ErrKilled of a job that used up its processor time.
 	ErrOvertime = fmt.Errorf("%w: it ran out of time", ErrKilled)
+	// ErrCrashed is the ErrKilled of any other job. The library aborts when it is
+	// refused memory, so that cannot be told from a crash.
+	ErrCrashed = fmt.Errorf("%w: it crashed or ran out of memory", ErrKilled)
 	// ErrClosed reports a job that met a closed pool.
 	ErrClosed = errors.New("the parser pool is closed")
 )
@@ -133,7 +136,7 @@ func (p *Pool) run(ctx context.Context, priority Priority, kind jobKind, parts .
 			p.keep(w, priority, reply.retire)
 			return reply.result()
 		}
-		if err = p.bury(ctx, w, err); fresh || !errors.Is(err, ErrKilled) || errors.Is(err, ErrOvertime) {
+		if err = p.bury(ctx, w, err); fresh || !errors.Is(err, ErrCrashed) {
 			return nil, err
 		}
 		// A used worker may have died of its past or been killed while idle.
@@ -196,7 +199,7 @@ func (p *Pool) bury(ctx context.Context, w *process, err error) error {
 	case w.cmd.ProcessState.ExitCode() == exitOvertime:
 		return ErrOvertime
 	}
-	return fmt.Errorf("%w: it crashed or ran out of memory", ErrKilled)
+	return ErrCrashed
 }
 
 // takeIdle returns the most recently used idle worker, or nil. Its caches are

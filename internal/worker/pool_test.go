@@ -166,7 +166,7 @@ func TestFaultsKillOnlyTheWorker(t *testing.T) {
 	pool := newPool(t, Options{JobTime: 200 * time.Millisecond})
 	for _, fault := range []string{"crash", "grow", "spin"} {
 		_, err := pool.Structure(t.Context(), []byte(fault))
-		if !errors.Is(err, ErrKilled) || errors.Is(err, ErrOvertime) != (fault == "spin") {
+		if !errors.Is(err, ErrKilled) || errors.Is(err, ErrOvertime) != (fault == "spin") || errors.Is(err, ErrCrashed) == (fault == "spin") {
 			t.Errorf("%s: %v", fault, err)
 		}
 		await(func() bool { return pool.Workers() == 0 })

@@ -101,10 +101,16 @@ func (st *structuralSearch) compile(ctx context.Context) error {
 	}
 	var accepted []lang.ID
 	var faults []string
+	refuse := func(id lang.ID, fault *syntax.Fault) {
+		faults = append(faults, fmt.Sprintf("%s is not valid for %s: %v", st.param(), id, fault))
+		st.notes = append(st.notes, fmt.Sprintf("No %s file was searched: %v.", id, fault))
+	}
 	for _, search.Language = range st.scope.Languages {
 		remote, err := structure.Compile(ctx, st.snapshot.Workers(), search)
 		switch {
-		case errors.Is(err, worker.ErrKilled) && !errors.Is(err, worker.ErrOvertime):
+		case errors.Is(err, worker.ErrCrashed) && search.IsPattern:
+			refuse(search.Language, &syntax.Fault{Message: "the parser crashes on it; shorten it, or search for it as text"})
+		case errors.Is(err, worker.ErrCrashed):
 			return st.tooCostly("to compile")
 		case err != nil:
 			return err
@@ -116,8 +122,7 @@ func (st *structuralSearch) compile(ctx context.Context) error {
 		case remote.Fault.Class == syntax.RegexTooComplex:
 			return protocol.Errorf(protocol.RegexTooComplex, "%s: %v", st.param(), remote.Fault)
 		default:
-			faults = append(faults, fmt.Sprintf("%s is not valid for %s: %v", st.param(), search.Language, remote.Fault))
-			st.notes = append(st.notes, fmt.Sprintf("No %s file was searched: %v.", search.Language, remote.Fault))
+			refuse(search.Language, remote.Fault)
 		}
 	}
 	if st.scope.Languages = accepted; accepted == nil {

@@ -57,7 +57,7 @@ func (f *structuralFinder) searchFile(ctx context.Context, file workspace.File) 
 		return nil
 	}
 	matches, err := p.Find(ctx, file.Path, text)
-	if errors.Is(err, worker.ErrKilled) && !errors.Is(err, worker.ErrOvertime) {
+	if errors.Is(err, worker.ErrCrashed) {
 		return f.blame(ctx, p, file.Path, text)
 	} else if err != nil {
 		return err
@@ -88,11 +88,6 @@ func (f *structuralFinder) planFor(path string, text []byte) *plan {
 	return claimant
 }
 
-// holdsText reports whether some code holds the request's text, if it has any.
-func (f *structuralFinder) holdsText(code []byte) bool {
-	return f.matcher == nil || f.matcher.Match(code)
-}
-
 // blame finds out whether the file or the search killed a worker. A file that
 // does is skipped; a search that does is refused.
 func (f *structuralFinder) blame(ctx context.Context, p *plan, path string, text []byte) error {
@@ -115,7 +110,10 @@ func (f *structuralFinder) collect(matches *structure.Matches, names []string) e
 		if !f.lines.has(start) { // an empty node at the very end belongs to the last line
 			start = max(start-1, 0)
 		}
-		if f.holdsText(m.In(f.text)) && !f.add(start, end, addCaptures) {
+		if f.matcher != nil && !f.matcher.Match(m.In(f.text)) {
+			continue
+		}
+		if !f.add(start, end, addCaptures) {
 			break
 		}
 	}
