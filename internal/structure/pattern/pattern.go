@@ -43,7 +43,7 @@ func Compile(id lang.ID, source string, parse func([]byte) *syntax.Tree) (*Patte
 		unusual := unusualSpellings(c.holes, nameSpellings(id))
 		if p.readings == nil {
 			p.readings = c.read(unusual)
-		} else if p.readings[0].mistakesKeyword && !slices.ContainsFunc(p.readings, (*reading).hasKeyword) {
+		} else if lackKeyword(p.readings) {
 			p.readings = append(p.readings, slices.DeleteFunc(c.read(unusual), func(r *reading) bool { return !r.hasKeyword() })...)
 		}
 	}
@@ -75,7 +75,7 @@ type compiler struct {
 func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
 	var run *reading
 	for _, context := range c.contexts {
-		if readings != nil && !context.also && (!readings[0].mistakesKeyword || slices.ContainsFunc(readings, (*reading).hasKeyword)) {
+		if readings != nil && !context.also && !lackKeyword(readings) {
 			continue
 		}
 		switch r := c.readIn(context, spellings); {
@@ -84,9 +84,7 @@ func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
 			if run == nil {
 				run = r
 			}
-		case readings == nil,
-			context.also && (r.hasName || !context.typed) && !readings[0].isCall && (!r.mistakesKeyword || readings[0].mistakesKeyword),
-			r.hasKeyword() && readings[0].mistakesKeyword:
+		case readings == nil, r.addsTo(readings[0], context):
 			readings = append(readings, r)
 		}
 	}
@@ -94,6 +92,23 @@ func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
 		return []*reading{run}
 	}
 	return readings
+}
+
+// lackKeyword reports whether the first reading takes a keyword for a name, and
+// no other has it as a keyword.
+func lackKeyword(readings []*reading) bool {
+	return readings[0].mistakesKeyword && !slices.ContainsFunc(readings, (*reading).hasKeyword)
+}
+
+// addsTo reports whether r, read in a context, is wanted beside the first reading.
+func (r *reading) addsTo(first *reading, c context) bool {
+	switch {
+	case first.mistakesKeyword && r.hasKeyword():
+		return true
+	case !c.also, first.isCall, c.typed && !r.hasName:
+		return false
+	}
+	return first.mistakesKeyword || !r.mistakesKeyword
 }
 
 // readIn returns the first reading that some spelling has in a context, or nil.
@@ -107,52 +122,6 @@ func (c *compiler) readIn(context context, spellings iter.Seq[[]spelling]) *read
 		}
 	}
 	return nil
-}
-
-// explain says what is wrong in the context where the pattern parses furthest.
-func (c *compiler) explain() *syntax.Fault {
-	offset, problem := -1, "this is not one piece of code"
-	for _, context := range c.contexts {
-		for s := range usualSpellings(c.holes, nameSpellings(c.id)) {
-			d := newDraft(c.source, c.holes, s, context)
-			tree := c.parse(d.text)
-			i := slices.IndexFunc(tree.Nodes, func(n syntax.Node) bool { return n.Is(syntax.Error | syntax.Missing) })
-			if i < 0 || d.sourceOffset(tree.Nodes[i].Start) <= offset || tree.Nodes[i].Start > d.fragment.End {
-				continue
-			}
-			if offset, problem = d.sourceOffset(tree.Nodes[i].Start), "this does not parse"; tree.Nodes[i].Is(syntax.Missing) {
-				problem = syntax.Quote(tree.KindOf(int32(i)).Name) + " is missing"
-			}
-		}
-	}
-	if at, unpaired := unpairedBracket(c.source); unpaired {
-		offset, problem = at, "this bracket has no partner"
-	}
-	return syntax.FaultAt(c.source, offset,
-		"%s; write a whole expression, statement or definition, with $NAME for one node and $$$ for several", problem)
-}
-
-// unpairedBracket finds a bracket without a partner, in source without quotes.
-func unpairedBracket(source string) (at int, found bool) {
-	if strings.ContainsAny(source, "\"'`") {
-		return 0, false
-	}
-	var open []int
-	for i := range len(source) {
-		switch kind, n := strings.IndexByte("([{)]}", source[i]), len(open); {
-		case kind < 0:
-		case kind < 3:
-			open = append(open, i)
-		case n == 0 || source[open[n-1]] != "([{"[kind-3]:
-			return i, true
-		default:
-			open = open[:n-1]
-		}
-	}
-	if len(open) == 0 {
-		return 0, false
-	}
-	return open[len(open)-1], true
 }
 
 // Names lists the holes that capture.
