@@ -26,7 +26,8 @@ type comparison struct {
 	*bench
 	daemon   *lab.Daemon
 	language string
-	listed   []string // differences, as lines
+	listed   []string        // differences, as lines
+	broken   map[string]bool // what isBroken said of each file
 }
 
 // A hit is a match, with the start of the text of each hole that takes one node.
@@ -136,18 +137,18 @@ func (d differences) String() string {
 func (c *comparison) judge(pattern, tool string, balance map[hit]int, sign int) (d differences, err error) {
 	hits := slices.DeleteFunc(slices.Collect(maps.Keys(balance)), func(h hit) bool { return balance[h]*sign <= 0 })
 	slices.SortFunc(hits, func(a, b hit) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-	broken := map[string]bool{}
 	for i, h := range hits {
-		if _, known := broken[h.file]; !known {
-			if broken[h.file], err = c.isBroken(h.file); err != nil {
+		if _, known := c.broken[h.file]; !known {
+			if c.broken[h.file], err = c.isBroken(h.file); err != nil {
 				return d, err
 			}
 		}
-		if d.total += balance[h] * sign; broken[h.file] {
+		if d.total += balance[h] * sign; c.broken[h.file] {
 			d.broken += balance[h] * sign
 		}
 		if i < c.show {
-			c.listed = append(c.listed, fmt.Sprintf("- `%s`: only %s has %s:%d:%d%s\n", pattern, tool, h.file, h.line, h.column, h.holes))
+			c.listed = append(c.listed, fmt.Sprintf("- `%s`: only %s has %s:%d:%d%s (parse errors: %v)\n",
+				pattern, tool, h.file, h.line, h.column, h.holes, c.broken[h.file]))
 		}
 	}
 	if cause, known := knownDifferences[pattern]; !known {
@@ -200,16 +201,14 @@ func (c *comparison) astGrepOutput(args ...string) ([]byte, error) {
 }
 
 func (c *comparison) runAstGrep(pattern string) (hits []hit, took time.Duration, err error) {
-	args := []string{"run", "--lang", c.language, "--pattern", pattern}
+	args := []string{"--pattern", pattern}
 	// Alone, these parse as something else, and ast-grep has to be told what is meant.
 	if kind, ok := meanings[pattern]; ok {
-		args = []string{"run", "--lang", c.language, "--pattern", "func f() {\n" + pattern + "\n}", "--selector", kind}
-		if c.language == "c" {
-			args[4] = "void f() { " + pattern + "; }"
-		}
+		function := map[string]string{"go": "func f() {\n%s\n}", "c": "void f() { %s; }"}[c.language]
+		args = []string{"--pattern", fmt.Sprintf(function, pattern), "--selector", kind}
 	}
 	start := time.Now()
-	out, err := c.astGrepOutput(append(args, "--globs", c.glob(), "--no-ignore", "hidden", ".")...)
+	out, err := c.astGrepOutput(append([]string{"run", "--lang", c.language, "--globs", c.glob(), "--no-ignore", "hidden", "."}, args...)...)
 	took = time.Since(start)
 
 	var file string

@@ -91,7 +91,7 @@ func (b *bench) runTree(t tree) (err error) {
 	}
 
 	fmt.Printf("\n## %s\n\n", t.language)
-	c := comparison{bench: b, daemon: daemon, language: t.language}
+	c := comparison{bench: b, daemon: daemon, language: t.language, broken: map[string]bool{}}
 	if b.solo {
 		return c.timeAll(b.chosen(slices.Concat(t.named, t.unnamed)))
 	}

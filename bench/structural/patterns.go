@@ -58,6 +58,8 @@ var trees = []tree{
 		"self.$A = $A",
 		"def __exit__($$$): $$$",
 		"super().__init__($$$)",
+		"with self._lock: $$$",
+		"getattr($O, $NAME, None)",
 	}, []string{
 		"$A is None",
 		"[$E for $X in $XS if $C]",
@@ -68,6 +70,7 @@ var trees = []tree{
 		"throw new Error($MESSAGE)",
 		"$E.addEventListener($$$)",
 		"class $C extends Widget { $$$ }",
+		"this.$F = new Map<$K, $V>()",
 	}, []string{
 		"$A === $B ? $C : $D",
 		"for (let $I = 0; $C; $S) { $$$ }",
@@ -78,9 +81,11 @@ var trees = []tree{
 		"assert_eq!($$$)",
 		"impl Drop for $T { $$$ }",
 		"if let Some($X) = $E { $$$ }",
+		"mem::replace(&mut $PLACE, $V)",
 	}, []string{
 		"unsafe { $$$ }",
 		"$A as $T",
+		"let $X = $E?;",
 	}},
 }
 
