@@ -8,8 +8,10 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/pem"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,6 +110,22 @@ func TestPrivateKeysAreMaskedHoweverEmbedded(t *testing.T) {
 		unfinished, _, _ := strings.Cut(key, "-----END")
 		if got, _ := mask(unfinished); strings.Contains(got, lines[len(lines)-1]) {
 			t.Errorf("a key without its footer is left in\n%s", got)
+		}
+	}
+}
+
+func TestAKeyInBase64IsMaskedHoweverWrapped(t *testing.T) {
+	for _, kind := range []string{"", "RSA ", "EC ", "OPENSSH "} {
+		key := pem.EncodeToMemory(&pem.Block{Type: kind + "PRIVATE KEY", Bytes: bytes.Repeat([]byte("key"), 90)})
+		encoded := []byte(base64.StdEncoding.EncodeToString(key))
+		for _, width := range []int{60, 64, 76, len(encoded)} {
+			const after = "\nnext: c2VhcmNoYWJsZQ==\n"
+			text := "key: |\n  " + string(bytes.Join(slices.Collect(slices.Chunk(encoded, width)), []byte("\n  "))) + after
+			got, _ := mask(text)
+			left := strings.NewReplacer(label, "", "#", "", " ", "", "\n", "").Replace(strings.TrimSuffix(got, after))
+			if len(left) > len("key:|")+40 { // what stays is the start of the header
+				t.Errorf("%sPRIVATE KEY in lines of %d:\n%s", kind, width, got)
+			}
 		}
 	}
 }

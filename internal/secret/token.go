@@ -15,21 +15,24 @@ type shape struct {
 	punctuation string
 	exact       bool // and no more than so many
 	capitals    bool // with no small letter
+	wrapped     bool // it is base64, which may go on in the next lines
 	assigned    bool // the prefix is a name, and quotes, space, ":" or "=" follow it
 }
 
 // shapes with similar anchors are adjacent, which keeps the search selective.
+// An index remembers which files had nothing to mask, so a new shape needs a new
+// version of the text segments.
 var shapes = [...]shape{
-	{prefix: "AKIA", length: 16, exact: true, capitals: true},                // AWS
-	{prefix: "ASIA", length: 16, exact: true, capitals: true},                // AWS, temporary
-	{prefix: "AIza", length: 35, punctuation: "_-"},                          // Google API
-	{prefix: "GOCSPX-", anchor: 4, length: 24, punctuation: "_-"},            // Google OAuth client
-	{prefix: "AGE-SECRET-KEY-1", anchor: 12, length: 58},                     // age
-	{prefix: "SG.", length: 66, punctuation: "_-."},                          // SendGrid
-	{prefix: "LS0tLS1CRUdJTiBQUklWQVRFIEtF", length: 64, punctuation: "+/="}, // a private key, encoded once more
-	{prefix: "LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBL", length: 64, punctuation: "+/="},
-	{prefix: "LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtF", length: 64, punctuation: "+/="},
-	{prefix: "LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUgS0VZ", length: 64, punctuation: "+/="},
+	{prefix: "AKIA", length: 16, exact: true, capitals: true},                               // AWS
+	{prefix: "ASIA", length: 16, exact: true, capitals: true},                               // AWS, temporary
+	{prefix: "AIza", length: 35, punctuation: "_-"},                                         // Google API
+	{prefix: "GOCSPX-", anchor: 4, length: 24, punctuation: "_-"},                           // Google OAuth client
+	{prefix: "AGE-SECRET-KEY-1", anchor: 12, length: 58},                                    // age
+	{prefix: "SG.", length: 66, punctuation: "_-."},                                         // SendGrid
+	{prefix: "LS0tLS1CRUdJTiBQUklWQVRFIEtF", length: 20, punctuation: "+/=", wrapped: true}, // a private key, encoded once more
+	{prefix: "LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBL", length: 20, punctuation: "+/=", wrapped: true},
+	{prefix: "LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtF", length: 20, punctuation: "+/=", wrapped: true},
+	{prefix: "LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUgS0VZ", length: 20, punctuation: "+/=", wrapped: true},
 	{prefix: "SECRET_ACCESS_KEY", anchor: 12, length: 40, punctuation: "+/", exact: true, assigned: true}, // AWS
 	{prefix: "secret_access_key", anchor: 12, length: 40, punctuation: "+/", exact: true, assigned: true},
 	{prefix: "SecretAccessKey", anchor: 11, length: 40, punctuation: "+/", exact: true, assigned: true},
@@ -85,11 +88,33 @@ func maskToken(text []byte, at int) int {
 			body = bytes.TrimLeft(body, " \t\"'\\:=>]")
 		}
 		if n := shape.measure(body); n > 0 {
-			overwrite(body[:n])
+			if overwrite(body[:n]); shape.wrapped {
+				n += maskWrapped(body[n:])
+			}
 			return len(text) - len(body) + n
 		}
 	}
 	return 0
+}
+
+// maskWrapped masks the lines of nothing but base64 that follow the line end at
+// the start of text, and returns where they end.
+func maskWrapped(text []byte) (end int) {
+	for hasPrefix(text[end:], "\n") {
+		line := bytes.TrimLeft(text[end+1:], " \t")
+		n := 0
+		for n < len(line) && isBase64(line[n]) {
+			n++
+		}
+		if n == 0 || end == 0 && n < minStretch || n < len(line) && strings.IndexByte("\n\"'`", line[n]) < 0 {
+			break
+		}
+		overwrite(line[:n])
+		if end = len(text) - len(line) + n; n < minStretch { // a short line is the last
+			break
+		}
+	}
+	return end
 }
 
 // measure returns the length of the token that body starts with, or 0. It reads
