@@ -8,6 +8,7 @@ import (
 
 	"rts/internal/gitrepo"
 	"rts/internal/ignore"
+	"rts/internal/source"
 )
 
 // defaultDeny names files that hold credentials. It is matched against absolute
@@ -73,12 +74,19 @@ func (d *denyRules) refresh(p *Policy, suspects Suspects) (changed bool, err err
 	if d.path != "" {
 		text, err = d.inputs.read(d.path)
 	}
-	if d.current = err == nil || errors.Is(err, fs.ErrNotExist) || outOfReach(d.path, err); !d.current {
+	if d.current = err == nil || isAbsent(d.path, err); !d.current {
 		return false, fmt.Errorf("cannot read the deny file, so nothing is searched; fix or remove %s: %w", d.path, err)
 	}
 	changed = text != d.text
 	d.text, d.user = text, parse(d.path, text)
 	return changed, nil
+}
+
+// isAbsent reports whether err says that nothing is at path, not even a broken
+// link, or that a directory on the way is closed, as in another user's home.
+func isAbsent(path string, err error) bool {
+	_, statErr := source.Lstat(path)
+	return statErr != nil && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission))
 }
 
 // match returns the rule that denies path, whose first rootLength bytes are the

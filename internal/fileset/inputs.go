@@ -3,8 +3,6 @@ package fileset
 import (
 	"bytes"
 	"errors"
-	"io/fs"
-	"os"
 	"time"
 
 	"rts/internal/source"
@@ -121,11 +119,4 @@ func statRegular(path string) source.Stat {
 		return info.Stat
 	}
 	return source.Stat{}
-}
-
-// outOfReach reports whether err arose from a directory on the way to path, as
-// when a process runs with another user's home.
-func outOfReach(path string, err error) bool {
-	_, statErr := os.Lstat(path)
-	return errors.Is(err, fs.ErrPermission) && statErr != nil
 }

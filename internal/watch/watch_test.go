@@ -88,6 +88,12 @@ func TestADenyFileThatCannotBeReadStopsTheSearch(t *testing.T) {
 		}
 		m.sh("echo a >~/.config/rts/deny")
 		m.expect("a:denied")
+		m.sh("ln -sf unmounted/deny ~/.config/rts/deny")
+		if _, err := m.tree.Sync(context.Background()); err == nil {
+			t.Fatal("Sync took a broken link for no rules")
+		}
+		m.sh("rm ~/.config/rts/deny")
+		m.expect("a")
 	})
 }
 
