@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ func FuzzIgnore(f *testing.F) {
 	for _, seed := range []string{
 		"*.go\n!a.go", "/b\n", "d/\n!d/a", "d/*\n!d/a", "**/e/**", "[!a]\n", "a?go\r\n", "\\#c\n\\!x\n", "x\\ \nb  \n",
 		"[[:upper:]]*", "[a-c].[]g]o", "\ufeffb", "d/**/b", "é", "??", "a+(b)$", "***/a", "[", "a\\",
+		"d**/b", `d/**\/b`, "*\n!*/", "[]-b]", "[[:upper:]-b]", "b\x00x",
 	} {
 		f.Add([]byte(seed))
 	}
@@ -24,7 +26,11 @@ func FuzzIgnore(f *testing.F) {
 	for _, path := range paths {
 		w.Write(path, "")
 	}
+	disputed := regexp.MustCompile(`(?m)(^[^!/*\n]|.[^/*\n])\*\*`)
 	f.Fuzz(func(t *testing.T, text []byte) {
+		if disputed.Match(text) {
+			t.Skip(`versions of git differ on a "**" that ends a name`)
+		}
 		if err := os.WriteFile(w.Path(".gitignore"), text, 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"flag"
 	"testing"
 	"time"
 
@@ -12,7 +13,13 @@ import (
 	"rts/workspace"
 )
 
-func TestMain(m *testing.M) { testenv.Seeded(m, 32) }
+func TestMain(m *testing.M) {
+	// By default the fuzzer may stand still for a minute to shorten one input.
+	if err := flag.Set("test.fuzzminimizetime", "200x"); err != nil {
+		panic(err)
+	}
+	testenv.Seeded(m, 32)
+}
 
 // indexed opens w in this process, where the fuzzer can see coverage, and returns
 // a snapshot in which the text is indexed.
