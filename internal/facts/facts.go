@@ -96,15 +96,6 @@ func (f *File) QualifiedName(i int) string {
 	return strings.Join(parts, ".")
 }
 
-// Enclosing returns the index of the innermost definition that holds offset, or -1.
-func (f *File) Enclosing(offset uint32) int {
-	i := sort.Search(len(f.Definitions), func(i int) bool { return f.Definitions[i].Whole.Start > offset }) - 1
-	for i >= 0 && !f.Definitions[i].Whole.Contains(offset) {
-		i = int(f.Definitions[i].Parent)
-	}
-	return i
-}
-
 // InProse reports whether offset lies in a comment or a string.
 func (f *File) InProse(offset uint32) bool {
 	i := sort.Search(len(f.Prose), func(i int) bool { return f.Prose[i].End > offset })

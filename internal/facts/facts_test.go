@@ -22,13 +22,9 @@ func sample() *File {
 
 func TestLookups(t *testing.T) {
 	f := sample()
-	for offset, want := range map[uint32]string{9: "", 10: "house.Door", 39: "house.Door.open", 40: "house.Door", 50: "WIDE", 100: ""} {
-		got := ""
-		if i := f.Enclosing(offset); i >= 0 {
-			got = f.QualifiedName(i)
-		}
-		if got != want {
-			t.Errorf("offset %d is in %q, want %q", offset, got, want)
+	for i, want := range []string{"house.Door", "house.Door.open", "WIDE"} {
+		if got := f.QualifiedName(i); got != want {
+			t.Errorf("definition %d is %q, want %q", i, got, want)
 		}
 	}
 	for offset, want := range map[uint32]bool{0: true, 9: false, 31: true, 32: false} {

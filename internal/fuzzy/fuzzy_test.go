@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode"
 
 	"pgregory.net/rapid"
 
@@ -49,10 +50,72 @@ func TestQueryRanksNames(t *testing.T) {
 func TestQueryRanksPaths(t *testing.T) {
 	for _, c := range []struct{ query, ranked, refused string }{
 		{"server", "server.go net/http/server.go net/server_test.go server/docs/introduction.md", "serve.go"},
+		{"Отчёт", "Отчёт.md отчёт.md", "отчет.md"},
 		{"http/server", "net/http/server.go net/http/httptest/a/b/server.go hot/tip/observer.go", "server/http.go"},
 	} {
 		checkOrder(t, c.query, func(path []byte) (int, bool) { return NewQuery(c.query).Path(path, unlimited) }, c.ranked, c.refused)
 	}
+}
+
+// plainCost tries every way to place letters in text after the one at previous, which is -1 at first.
+func plainCost(letters, text []rune, previous int, mayJump bool) int {
+	if len(letters) == 0 {
+		return 0
+	}
+	least := unlimited
+	for i := previous + 1; i < len(text); i++ {
+		if unicode.ToLower(text[i]) != letters[0] {
+			continue
+		}
+		encoded, at := []byte(string(text)), len(string(text[:i]))
+		var cost int
+		switch {
+		case previous < 0:
+			cost = int(startCost(encoded, at))
+		case strings.Trim(string(text[previous+1:i]), "_") == "":
+		case !mayJump:
+			continue
+		case startsWord(encoded, at):
+			cost = costWordJump
+		default:
+			cost = costInnerJump
+		}
+		least = min(least, cost+plainCost(letters[1:], text, i, mayJump))
+	}
+	return least
+}
+
+// Я and ѯ end in the same byte, and я and р start with the same.
+func TestQueryEqualsThePlainSearch(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		typed := rapid.OneOf(rapid.StringMatching(`[abA1][abB_]{0,3}`), rapid.StringMatching(`[aяЯ][bярѯ_]{0,3}`)).Draw(t, "typed")
+		q, letters := NewQuery(typed), []rune(strings.ToLower(strings.ReplaceAll(typed, "_", "")))
+		for _, name := range rapid.SliceOfN(rapid.StringMatching(`[abAB_1яЯрѯ]{1,24}`), 50, 50).Draw(t, "names") {
+			want := plainCost(letters, []rune(name), -1, len(name) <= q.long())
+			if !strings.Contains(name, typed) {
+				want += costOtherCase
+			}
+			if cost, ok := q.Name([]byte(name)); ok != (want < unlimited) || ok && cost != len(name)+want {
+				t.Fatalf("%q: cost %d, match %v; want %d", name, cost, ok, len(name)+want)
+			}
+		}
+	})
+}
+
+func TestScatteredFindsSubsequences(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		typed := rapid.StringMatching(`[abя]{1,4}|a{58,64}[ab]{4}`).Draw(t, "typed")
+		text := rapid.StringMatching(`(a{55,66})?[abAB_я]{0,12}`).Draw(t, "text")
+		rest := typed[:min(len(typed), maxPlaces)]
+		for _, b := range []byte(strings.ToLower(text)) {
+			if rest != "" && rest[0] == b {
+				rest = rest[1:]
+			}
+		}
+		if got := NewQuery(typed).scattered([]byte(text)); got != (rest == "") {
+			t.Fatalf("got %v, with %q left", got, rest)
+		}
+	})
 }
 
 func TestNearRanksNames(t *testing.T) {

@@ -38,8 +38,8 @@ func foldNonASCII[T string | []byte](text T) T {
 	}, string(text)))
 }
 
-// skeleton returns the significant bytes of text, in lower case.
-func skeleton(text string) []byte {
+// lettersOf returns the significant bytes of text, in lower case.
+func lettersOf(text string) []byte {
 	var kept []byte
 	for _, b := range []byte(foldNonASCII(text)) {
 		if b = lower(b); significant(b) {

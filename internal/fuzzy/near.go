@@ -10,7 +10,7 @@ type Near struct {
 
 // NewNear returns the matcher for a name. The longer the name, the more errors it forgives.
 func NewNear(name string) *Near {
-	letters := skeleton(name)
+	letters := lettersOf(name)
 	return &Near{letters: letters, length: len(name), errors: min(len(letters)/4, 2), traits: TraitsOf(name)}
 }
 
@@ -28,7 +28,7 @@ func (n *Near) Name(name []byte) (cost int, ok bool) {
 	if len(name) > n.longest() || len(n.letters) == 0 {
 		return 0, false
 	}
-	letters := skeleton(string(name))
+	letters := lettersOf(string(name))
 	for errors := range n.errors + 1 {
 		if within(errors, n.letters, letters) {
 			return errors*n.longest() + len(name), true

@@ -26,9 +26,9 @@ type Query struct {
 
 const maxPlaces = 63
 
-// NewQuery returns the query for what a person typed. Separators are ignored, unless there is nothing else.
+// NewQuery returns the query for what a person typed, which is not empty. Separators are ignored, unless there is nothing else.
 func NewQuery(typed string) *Query {
-	q := &Query{typed: []byte(typed), letters: skeleton(typed), traits: TraitsOf(typed)}
+	q := &Query{typed: []byte(typed), letters: lettersOf(typed), traits: TraitsOf(typed)}
 	if len(q.letters) == 0 {
 		q.letters = q.typed
 	}
@@ -56,8 +56,7 @@ func (q *Query) Filter() Filter {
 
 // Name reports whether the name matches, and at what cost. Less is better, and it is never less than the name's length.
 func (q *Query) Name(name []byte) (cost int, ok bool) {
-	folded := q.fold(name)
-	if cost, ok = q.align(folded, len(name) <= q.long()); !ok {
+	if cost, ok = q.align(q.fold(name), len(name) <= q.long()); !ok {
 		return 0, false
 	}
 	if !bytes.Contains(name, q.typed) {
@@ -70,14 +69,14 @@ func (q *Query) Name(name []byte) (cost int, ok bool) {
 // A match within the file's name beats one that needs its directories, and of equals the shallower path wins.
 // A path that would cost more than most may be refused unread.
 func (q *Query) Path(path []byte, most int) (cost int, ok bool) {
-	path = q.fold(path)
-	name := path[bytes.LastIndexByte(path, '/')+1:]
+	folded := q.fold(path)
+	name := folded[bytes.LastIndexByte(folded, '/')+1:]
 	least := 2*len(name) + len(path)/4
-	if least > most || !q.scattered(path) {
+	if least > most || !q.scattered(folded) {
 		return 0, false
 	}
 	if cost, ok = q.align(name, true); !ok {
-		if cost, ok = q.align(path, true); !ok {
+		if cost, ok = q.place(folded, true); !ok {
 			return 0, false
 		}
 		cost += costInDirectory
@@ -98,6 +97,7 @@ func (q *Query) scattered(text []byte) bool {
 	return found>>min(len(q.letters), maxPlaces)&1 != 0
 }
 
+// fold prepares text for comparison by bytes. Folding changes no ASCII byte and makes none, so an ASCII query needs none.
 func (q *Query) fold(text []byte) []byte {
 	if q.ascii {
 		return text
@@ -116,6 +116,7 @@ func (q *Query) align(text []byte, mayJump bool) (cost int, ok bool) {
 	return q.place(text, mayJump)
 }
 
+// place is align without the quick refusal.
 func (q *Query) place(text []byte, mayJump bool) (cost int, ok bool) {
 	var buffers [2][32]placement
 	previous, current := buffers[0][:0], buffers[1][:0]
@@ -124,7 +125,7 @@ func (q *Query) place(text []byte, mayJump bool) (cost int, ok bool) {
 			previous = append(previous, placement{int32(i), startCost(text, i)})
 		}
 	}
-	for _, letter := range q.letters[min(1, len(q.letters)):] {
+	for _, letter := range q.letters[1:] {
 		if len(previous) == 0 {
 			return 0, false
 		}

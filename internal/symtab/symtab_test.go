@@ -17,7 +17,7 @@ import (
 func TestMain(m *testing.M) { testenv.Seeded(m, 100) }
 
 func names() *rapid.Generator[string] {
-	return rapid.OneOf(rapid.StringMatching(`[abB_]{1,6}`), rapid.StringMatching(`ab{120,140}c{0,200}`))
+	return rapid.OneOf(rapid.StringMatching(`[abB_яЯ]{1,6}`), rapid.StringMatching(`ab{120,140}c{0,200}`))
 }
 
 // drawFile draws properly nested definitions, in a file whose lines are all ten bytes long.
@@ -53,6 +53,10 @@ func drawFile(t *rapid.T) *facts.File {
 
 func build(t *rapid.T) (*Table, []*facts.File) {
 	files := rapid.SliceOfN(rapid.Custom(drawFile), 0, 4).Draw(t, "files")
+	return tableOf(t, files...), files
+}
+
+func tableOf(t *rapid.T, files ...*facts.File) *Table {
 	var b Builder
 	for _, file := range files {
 		b.Add(Source{Language: lang.Go, Facts: file})
@@ -61,7 +65,17 @@ func build(t *rapid.T) (*Table, []*facts.File) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return table, files
+	return table
+}
+
+// enclosing returns the index of the innermost definition that holds offset, or -1.
+func enclosing(file *facts.File, offset int) int {
+	for i, d := range slices.Backward(file.Definitions) {
+		if d.Whole.Contains(uint32(offset)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func TestTableAgreesWithFacts(t *testing.T) {
@@ -83,18 +97,39 @@ func TestTableAgreesWithFacts(t *testing.T) {
 			}
 			for offset := range 600 {
 				s, _ := file.AtOffset(offset)
-				if got := slices.Index(symbols, s); got != want.Enclosing(uint32(offset)) || file.InProse(offset) != want.InProse(uint32(offset)) {
+				if got := slices.Index(symbols, s); got != enclosing(want, offset) || file.InProse(offset) != want.InProse(uint32(offset)) {
 					t.Fatalf("offset %d: symbol %d, prose %v", offset, got, file.InProse(offset))
 				}
 			}
 			for line := 1; line < 60; line++ {
 				expected := slices.IndexFunc(symbols, func(s Symbol) bool { return s.StartLine() == line })
 				if expected < 0 {
-					expected = want.Enclosing(uint32(10 * (line - 1)))
+					expected = enclosing(want, 10*(line-1))
 				}
 				if s, _ := file.AtLine(line); slices.Index(symbols, s) != expected {
 					t.Fatalf("line %d: symbol %d, want %d", line, slices.Index(symbols, s), expected)
 				}
+			}
+		}
+	})
+}
+
+// The lengths and capacities lie on both sides of each condition for the copy of fixed size.
+func TestNamesAreReadAsWritten(t *testing.T) {
+	name := rapid.StringMatching(`(a{126,130})?[ab]{0,3}(c{12,18})?[dé]`)
+	rapid.Check(t, func(t *rapid.T) {
+		file := new(facts.File)
+		want := rapid.SliceOfNDistinct(name, 1, 3*namesPerBlock, rapid.ID).Draw(t, "names")
+		for _, name := range want {
+			file.Definitions = append(file.Definitions, facts.Definition{Name: name, Kind: facts.Function, Parent: -1})
+		}
+		slices.Sort(want)
+		prefix := rapid.StringMatching(`x{0,20}`).Draw(t, "prefix")
+		buffer := append(make([]byte, 0, rapid.IntRange(0, 200).Draw(t, "capacity")), prefix...)
+		r := nameReader{table: tableOf(t, file)}
+		for _, index := range rapid.SliceOfN(rapid.IntRange(0, len(want)-1), 20, 60).Draw(t, "indexes") {
+			if buffer = r.read(buffer, len(prefix), index); string(buffer) != prefix+want[index] {
+				t.Fatalf("name %d is %q, want %q", index, buffer, prefix+want[index])
 			}
 		}
 	})
