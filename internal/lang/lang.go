@@ -42,7 +42,6 @@ type Syntax struct {
 	Selectors    []string // operators between a qualifier and a member, longest first
 	NameBytes    string   // ASCII bytes that a name may hold besides letters, digits and _
 	ImplicitSelf bool     // inside a type, a bare name may mean one of its members
-	BareCalls    bool     // a call needs no parentheses
 	FileIsModule bool     // other files reach a file's definitions only by importing it
 }
 

@@ -217,7 +217,8 @@ func (c *Code) opensBlock(i int) bool {
 // Declared returns what a definition holds or, if it is a function, returns. It reads only the definition's signature,
 // in which the name starts at nameOffset.
 func Declared(language lang.ID, signature []byte, nameOffset int, callable bool) Expression {
-	c := Code{text: signature, language: language, syntax: language.Syntax(), style: styleOf(language)}
+	c := Code{text: signature}
+	c.setLanguage(language)
 	c.tokenise(facts.Span{End: uint32(len(signature))}, func(int) (facts.Span, bool) { return facts.Span{}, false })
 	name := c.tokenAt(nameOffset)
 	if !callable {

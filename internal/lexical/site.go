@@ -1,8 +1,6 @@
 package lexical
 
-import (
-	"rts/internal/lang"
-)
+import "rts/internal/lang"
 
 // A Site is how a name stands in the code.
 type Site struct {
@@ -30,6 +28,8 @@ func (c *Code) Site(start, end int) (site Site) {
 		site.Member = true
 		site.Receiver, site.OfValue = c.receiver(first-2, 0)
 		site.OfValue = site.OfValue || c.selectsFromValue(first-1)
+	case c.language == lang.Go && site.Call && c.is(c.inside(first)-1, "interface"): // a method of an anonymous interface
+		return Site{Local: true}
 	case c.language == lang.Ruby && c.is(first-1, "@"):
 		site.Member, site.OfValue, site.Receiver = true, true, Expression{{Kind: Self}}
 	default:

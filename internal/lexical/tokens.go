@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"slices"
 	"sort"
-	"strings"
 
 	"rts/internal/facts"
 	"rts/internal/lang"
@@ -44,6 +43,7 @@ type Code struct {
 	language lang.ID
 	syntax   *lang.Syntax
 	style    style
+	inName   [256]bool // the bytes that a name may hold
 	imports  []facts.Import
 
 	region   facts.Span
@@ -53,8 +53,22 @@ type Code struct {
 
 // Reset points the code at a file's text, facts and imports.
 func (c *Code) Reset(text []byte, file symtab.File, imports []facts.Import) {
-	*c = Code{text: text, facts: file, imports: imports, language: file.Language(), tokens: c.tokens[:0]}
-	c.syntax, c.style = c.language.Syntax(), styleOf(c.language)
+	*c = Code{text: text, facts: file, imports: imports, tokens: c.tokens[:0]}
+	c.setLanguage(file.Language())
+}
+
+var wordBytes = func() (table [256]bool) {
+	for b := range table {
+		table[b] = symtab.IsWordByte(byte(b))
+	}
+	return table
+}()
+
+func (c *Code) setLanguage(id lang.ID) {
+	c.language, c.syntax, c.style, c.inName = id, id.Syntax(), styleOf(id), wordBytes
+	for _, b := range []byte(c.syntax.NameBytes) {
+		c.inName[b] = true
+	}
 }
 
 // InImport reports whether the byte at offset lies in an import statement.
@@ -155,9 +169,9 @@ func (c *Code) scan(text []byte, at int) (tokenKind, int) {
 			return constant, at + 3
 		}
 	}
-	if c.inName(b) {
+	if c.inName[b] {
 		end := at + 1
-		for end < len(text) && (symtab.IsWordByte(text[end]) || c.inName(text[end])) {
+		for end < len(text) && c.inName[text[end]] {
 			end++
 		}
 		if b-'0' < 10 {
@@ -174,12 +188,6 @@ func (c *Code) scan(text []byte, at int) (tokenKind, int) {
 		return operator, at + len(longOperators[i])
 	}
 	return operator, at + 1
-}
-
-// inName reports whether the byte can be part of a name in the file's language.
-func (c *Code) inName(b byte) bool {
-	return symtab.IsWordByte(b) || c.syntax.NameBytes != "" && strings.IndexByte(c.syntax.NameBytes, b) >= 0 ||
-		b == '$' && c.language == lang.PHP || b == '-' && c.language == lang.Bash
 }
 
 // at returns token i, or one of kind none.

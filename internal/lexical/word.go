@@ -43,8 +43,8 @@ func (c *Code) Index(w Word, from int) int {
 		}
 		before, after := c.text[:from], c.text[from+len(w.Text):]
 		staticField := c.language == lang.PHP && bytes.HasSuffix(before, []byte("::$"))
-		prefixed := len(before) > 0 && c.inName(before[len(before)-1]) && c.inName(w.Text[0]) && !staticField
-		suffixed := len(after) > 0 && c.inName(after[0]) && c.inName(w.Text[len(w.Text)-1]) ||
+		prefixed := len(before) > 0 && c.inName[before[len(before)-1]] && c.inName[w.Text[0]] && !staticField
+		suffixed := len(after) > 0 && c.inName[after[0]] && c.inName[w.Text[len(w.Text)-1]] ||
 			c.language == lang.Ruby && len(after) > 1 && (after[0] == '?' || after[0] == '!') && after[1] != '='
 		if !prefixed && !suffixed {
 			return from

@@ -15,19 +15,17 @@ func (f *File) judge(offset int, word string, site lexical.Site) verdict {
 	switch alias := word != f.name.Own; {
 	case !f.defined && len(f.name.Qualifiers) == 0:
 		return byName // there is nothing to tell it from, and it may be the local variable that is meant
-	case site.Local && !site.Key, alias && (site.Member || site.Key):
+	case site.Local && (!site.Key || !f.family.field), alias && (site.Member || site.Key):
 		return dropped
 	case alias:
-		return f.judgeImported(word)
+		imported, _ := f.importOf(word)
+		return f.judgeIn(f.moduleOf(imported))
 	}
 	q := question{member: site.Member, key: site.Key, ofValue: site.OfValue}
 	q.enclosing, _ = f.Facts.AtOffset(offset)
 	remember := copy(q.receiver[:], site.Receiver) == len(site.Receiver)
 	if f.language == lang.Go || f.language == lang.C { // nothing nests
 		q.enclosing = symtab.Symbol{}
-	}
-	if site.Key && site.Local && !f.family.field {
-		return dropped
 	}
 	v, ok := f.verdicts[q]
 	if ok && remember {
@@ -80,12 +78,6 @@ func (f *File) judgeImport(offset int, word string) verdict {
 	return byName
 }
 
-// judgeImported decides on a word under which the file imports the name.
-func (f *File) judgeImported(word string) verdict {
-	imported, _ := f.importOf(word)
-	return f.judgeIn(f.moduleOf(imported))
-}
-
 // judgeIn decides on the name as a member of a module, namespace or type.
 func (f *File) judgeIn(p place) verdict {
 	found := f.within(p, f.family.byOwner)
@@ -102,9 +94,7 @@ func (f *File) judgeIn(p place) verdict {
 		return f.judgeForeign(p)
 	case p.value && !f.family.member:
 		return dropped
-	case f.language == lang.Go && len(p.owners) == 0:
-		return dropped // a Go package passes on no other's names
-	case len(p.owners) == 0 && !f.family.global:
+	case len(p.owners) == 0 && (f.language == lang.Go || !f.family.global): // a Go package passes on no other's names
 		return dropped
 	}
 	return byName // it may be inherited, promoted or exported again
@@ -167,7 +157,7 @@ func (f *File) judgeUnexported() verdict {
 
 // judgeBare decides on the name standing alone, by going outwards through the scopes around it.
 func (f *File) judgeBare(scope []string) verdict {
-	if found := f.visible(f.module, scope, f.family.byOwner); len(found) > 0 && (f.language == lang.Go || hasBody(found)) {
+	if found := f.visible(f.module, scope, f.family.byOwner); len(found) > 0 && (f.language == lang.Go || !onlyPrototypes(found)) {
 		return among(found)
 	}
 	if imported, ok := f.importOf(f.name.Own); ok {
@@ -192,8 +182,9 @@ func (f *File) judgeBare(scope []string) verdict {
 	return byName
 }
 
-func hasBody(definitions []*definition) bool {
-	return slices.ContainsFunc(definitions, func(d *definition) bool { return !d.Declaration() || d.isMember() })
+// onlyPrototypes reports whether the definitions merely announce functions or variables that are defined elsewhere.
+func onlyPrototypes(definitions []*definition) bool {
+	return !slices.ContainsFunc(definitions, func(d *definition) bool { return !d.Declaration() || d.isMember() })
 }
 
 // reachable returns the definitions from other files that need no qualifier here: those of the same package,

@@ -3,6 +3,8 @@ package resolve
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"rts/internal/facts"
 	"rts/internal/lang"
@@ -192,6 +194,11 @@ func guess(p place, step lexical.Step) (place, bool) {
 	}
 	next.value = true
 	return next, typeName && language != lang.CSharp && language.Family() != lang.C // these capitalise functions too
+}
+
+func isCapitalised(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return unicode.IsUpper(first)
 }
 
 func (f *File) signatureOf(d *definition) []byte {

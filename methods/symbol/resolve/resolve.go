@@ -68,8 +68,8 @@ type Resolver struct {
 // A family is the definitions that code in some related languages can reach.
 type family struct {
 	all     []*definition
-	byOwner map[string][]*definition // by innermost owner; "" for none
-	homes   []*module                // the first few files with a wanted definition
+	byOwner byOwner
+	homes   []*module // the first few files with a wanted definition
 	// What is among the wanted ones.
 	member, global, field, nonType bool
 	inherits                       func() bool // one of them is in a class that has a base
@@ -100,7 +100,7 @@ func (r *Resolver) add(d *definition) {
 	const maxHomes = 8
 	f := r.families[d.language.Family()]
 	if f == nil {
-		f = &family{byOwner: make(map[string][]*definition)}
+		f = &family{byOwner: make(byOwner)}
 		f.inherits = sync.OnceValue(func() bool {
 			return slices.ContainsFunc(f.all, func(d *definition) bool { return d.wanted && r.inSubclass(d) })
 		})
