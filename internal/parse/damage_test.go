@@ -98,10 +98,12 @@ func TestEveryMemberOfALongImportListIsFound(t *testing.T) {
 }
 
 func TestRespellingsKeepOffsets(t *testing.T) {
-	for _, g := range grammars {
-		for _, r := range g.respellings {
-			if len(r.from) != len(r.to) {
-				t.Errorf("%q and %q differ in length", r.from, r.to)
+	for _, id := range lang.All() {
+		if g := grammarOf(id, ""); g != nil && g.respell != nil {
+			_, archive := factsCase(t, id)
+			text := txtar.Format(archive)
+			if respelt := g.respell(text); len(respelt) != len(text) || bytes.Equal(respelt, text) {
+				t.Errorf("%s: the respelling changes the length of the language's case, or nothing", id)
 			}
 		}
 	}

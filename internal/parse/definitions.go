@@ -50,11 +50,14 @@ func (c *collector) dropRivals() {
 	})
 }
 
-// sortMarks puts outer marks before inner ones. Of those with one extent a function comes last, so that it is the one to enclose the text.
+// sortMarks puts outer marks before inner ones. Of those with one extent the last encloses the text, so a function
+// follows the other definitions, and a scope overrides a local one.
 func (c *collector) sortMarks() {
 	rank := func(m *mark) int {
 		switch {
-		case m.kind == 0:
+		case m.role == roleScope:
+			return 3
+		case m.role == roleLocal:
 			return 2
 		case m.kind.Callable():
 			return 1

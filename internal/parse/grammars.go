@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"bytes"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -34,24 +33,12 @@ type grammar struct {
 	language func() *sitter.Language
 	queries  string // files in queries/, separated by spaces; where two patterns find one name, the earlier wins
 
-	reduce      func(*skeleton.Skeleton, []byte) // if set, the skeleton is parsed in place of the text
-	respellings []respelling
+	reduce  func(*skeleton.Skeleton, []byte) // if set, the skeleton is parsed in place of the text
+	respell func([]byte) []byte              // likewise; see respell.go
 
 	// assigns is set where a variable is defined by assigning to it.
 	// Only the first assignment counts then, and a name in capitals is a constant.
 	assigns bool
-}
-
-// A respelling replaces syntax that is newer than the grammar with text of the same length, so that no offset moves.
-type respelling struct{ from, to string }
-
-func (g *grammar) respell(text []byte) []byte {
-	for _, r := range g.respellings {
-		if bytes.Contains(text, []byte(r.from)) {
-			text = bytes.ReplaceAll(text, []byte(r.from), []byte(r.to))
-		}
-	}
-	return text
 }
 
 var grammars = [...]grammar{
@@ -59,22 +46,20 @@ var grammars = [...]grammar{
 	lang.Python:     {language: python.GetLanguage, queries: "python", assigns: true},
 	lang.JavaScript: {language: javascript.GetLanguage, queries: "javascript jsx ecmascript"},
 	lang.TypeScript: {language: typescript.GetLanguage, queries: "typescript ecmascript"},
-	lang.Rust: {language: rust.GetLanguage, queries: "rust", respellings: []respelling{
-		{`unsafe extern "C" {`, `       extern "C" {`}, {" safe fn ", " fn      "}, {" safe static ", " static      "},
-	}},
-	lang.C:        {language: c.GetLanguage, queries: "c", reduce: (*skeleton.Skeleton).C},
-	lang.CPP:      {language: cpp.GetLanguage, queries: "cpp c", reduce: (*skeleton.Skeleton).CPP},
-	lang.Java:     {language: java.GetLanguage, queries: "java"},
-	lang.CSharp:   {language: csharp.GetLanguage, queries: "csharp"},
-	lang.Kotlin:   {language: kotlin.GetLanguage, queries: "kotlin", respellings: []respelling{{"fun interface ", "interface     "}}},
-	lang.Swift:    {language: swift.GetLanguage, queries: "swift"},
-	lang.Ruby:     {language: ruby.GetLanguage, queries: "ruby"},
-	lang.PHP:      {language: php.GetLanguage, queries: "php"},
-	lang.Scala:    {language: scala.GetLanguage, queries: "scala"},
-	lang.Lua:      {language: lua.GetLanguage, queries: "lua", reduce: (*skeleton.Skeleton).Lua, assigns: true},
-	lang.Bash:     {language: bash.GetLanguage, queries: "bash", assigns: true},
-	lang.Protobuf: {language: protobuf.GetLanguage, queries: "protobuf", reduce: (*skeleton.Skeleton).Protobuf},
-	lang.Markdown: {language: markdown.GetLanguage, queries: "markdown"},
+	lang.Rust:       {language: rust.GetLanguage, queries: "rust", respell: respellRust},
+	lang.C:          {language: c.GetLanguage, queries: "c", reduce: (*skeleton.Skeleton).C},
+	lang.CPP:        {language: cpp.GetLanguage, queries: "cpp c", reduce: (*skeleton.Skeleton).CPP},
+	lang.Java:       {language: java.GetLanguage, queries: "java"},
+	lang.CSharp:     {language: csharp.GetLanguage, queries: "csharp"},
+	lang.Kotlin:     {language: kotlin.GetLanguage, queries: "kotlin", respell: respellKotlin},
+	lang.Swift:      {language: swift.GetLanguage, queries: "swift"},
+	lang.Ruby:       {language: ruby.GetLanguage, queries: "ruby"},
+	lang.PHP:        {language: php.GetLanguage, queries: "php"},
+	lang.Scala:      {language: scala.GetLanguage, queries: "scala"},
+	lang.Lua:        {language: lua.GetLanguage, queries: "lua", reduce: (*skeleton.Skeleton).Lua, assigns: true},
+	lang.Bash:       {language: bash.GetLanguage, queries: "bash", assigns: true},
+	lang.Protobuf:   {language: protobuf.GetLanguage, queries: "protobuf", reduce: (*skeleton.Skeleton).Protobuf},
+	lang.Markdown:   {language: markdown.GetLanguage, queries: "markdown", respell: respellMarkdown},
 }
 
 var tsxGrammar = grammar{language: tsx.GetLanguage, queries: "typescript jsx ecmascript"}

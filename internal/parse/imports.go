@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rts/internal/facts"
+	"rts/internal/skeleton"
 )
 
 func (c *collector) addImport(m *match) {
@@ -138,8 +139,8 @@ func importToken(text []byte) (token string, rest []byte) {
 		return "", text[1:]
 	case start == "::" || start == "=>":
 		n = 2
-	case isWordByte(text[0]):
-		for n < len(text) && isWordByte(text[n]) {
+	case skeleton.IsWordByte(text[0]):
+		for n < len(text) && skeleton.IsWordByte(text[n]) {
 			n++
 		}
 	}

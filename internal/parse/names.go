@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"rts/internal/facts"
+	"rts/internal/skeleton"
 )
 
 // bareName drops what surrounds a name: quotes, the colon of a Ruby symbol, the closing marks of a heading.
@@ -36,16 +37,12 @@ func nameText(raw []byte, kind facts.Kind) string {
 	}
 	var name []byte
 	for _, field := range bytes.Fields(bytes.ToValidUTF8(raw, []byte("\uFFFD"))) {
-		if len(name) > 0 && (kind == facts.Heading || isWordByte(name[len(name)-1]) && isWordByte(field[0])) {
+		if len(name) > 0 && (kind == facts.Heading || skeleton.IsWordByte(name[len(name)-1]) && skeleton.IsWordByte(field[0])) {
 			name = append(name, ' ')
 		}
 		name = append(name, field...)
 	}
 	return string(name)
-}
-
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '$' || c >= 0x80
 }
 
 func inCapitals(name string) bool {
@@ -57,7 +54,7 @@ func splitQualified(whole facts.Span, text []byte) (owner, name facts.Span) {
 	raw := whole.In(text)
 	depth, start := 0, 0
 	for i, c := range raw {
-		if rest, ok := bytes.CutPrefix(raw[i:], []byte("operator")); ok && depth == 0 && len(rest) > 0 && !isWordByte(rest[0]) && rest[0] != ':' && rest[0] != '.' && (i == 0 || !isWordByte(raw[i-1])) {
+		if depth == 0 && startsOperator(raw, i) {
 			break
 		}
 		switch c {
@@ -75,7 +72,16 @@ func splitQualified(whole facts.Span, text []byte) (owner, name facts.Span) {
 	return facts.Span{Start: whole.Start, End: cut}, trimBlank(facts.Span{Start: cut, End: whole.End}, text)
 }
 
-// dotted returns the names in a type or path joined by ".", without type arguments, pointer signs and words that name nothing:
+// startsOperator reports whether the name of a C++ operator, whose signs bracket and separate nothing, starts at raw[i].
+func startsOperator(raw []byte, i int) bool {
+	rest, ok := bytes.CutPrefix(raw[i:], []byte("operator"))
+	if !ok || len(rest) == 0 || i > 0 && skeleton.IsWordByte(raw[i-1]) {
+		return false
+	}
+	return !skeleton.IsWordByte(rest[0]) && rest[0] != ':' && rest[0] != '.'
+}
+
+// dotted returns the names in a type or path joined by ".", without comments, type arguments, pointer signs and words that name nothing:
 // "&'a mut crate::io::Buf<T>" is "io.Buf", and "Form.prototype" is "Form".
 func dotted(raw []byte) string {
 	const longest = 512 // bytes; many definitions may share one owner
@@ -84,13 +90,16 @@ func dotted(raw []byte) string {
 	tuple := bytes.ContainsAny(raw, ", ") // otherwise parentheses only group
 	for i := 0; i < len(raw) && len(out) < longest; i++ {
 		switch c := raw[i]; {
+		case c == '/' && bytes.HasPrefix(raw[i:], []byte("/*")):
+			_, rest, _ := bytes.Cut(raw[i:], []byte("*/"))
+			i = len(raw) - len(rest) - 1
 		case c == '<' || c == '[' || c == '(' && tuple:
 			depth++
 		case c == '>' && (i == 0 || raw[i-1] != '-') || c == ']' || c == ')' && tuple:
 			depth--
-		case isWordByte(c):
+		case skeleton.IsWordByte(c):
 			start := i
-			for i+1 < len(raw) && isWordByte(raw[i+1]) && i-start < longest {
+			for i+1 < len(raw) && skeleton.IsWordByte(raw[i+1]) && i-start < longest {
 				i++
 			}
 			if depth > 0 || start > 0 && raw[start-1] == '\'' || namesNothing(raw[start:i+1], raw[i+1:]) {

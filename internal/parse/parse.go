@@ -54,12 +54,15 @@ func (p *Parser) Facts(id lang.ID, path string, text []byte) (*facts.File, error
 		return nil, err
 	}
 	p.collector.reset(g, text)
-	if g.reduce != nil {
+	switch {
+	case g.reduce != nil:
 		g.reduce(&p.skeleton, text)
 		p.collector.addLexed(&p.skeleton)
 		_, err = p.collect(q, p.skeleton.Text, p.skeleton.Original, false)
-	} else {
+	case g.respell != nil:
 		err = p.collectText(q, g.respell(text))
+	default:
+		err = p.collectText(q, text)
 	}
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	sitter "github.com/smacker/go-tree-sitter"
 
 	"rts/internal/facts"
+	"rts/internal/skeleton"
 )
 
 // One construct that a grammar does not know, or a half-typed line, can make it misread the rest of the file.
@@ -83,7 +84,7 @@ func (c *collector) endBeforeRepair(m *mark) {
 func pieceEnd(text []byte, start int, known *facts.File) int {
 	offset, afterBreak := start, false
 	for line := range bytes.Lines(text[start:]) {
-		if afterBreak && (isWordByte(line[0]) || line[0] == '@') && !known.InProse(uint32(offset)) && !continuesBlock(line) {
+		if afterBreak && (skeleton.IsWordByte(line[0]) || line[0] == '@') && !known.InProse(uint32(offset)) && !continuesBlock(line) {
 			break
 		}
 		if line[0] != '/' && line[0] != '#' && line[0] != '*' && !bytes.HasPrefix(line, []byte(" *")) { // not a comment
@@ -96,7 +97,7 @@ func pieceEnd(text []byte, start int, known *facts.File) int {
 
 func continuesBlock(line []byte) bool {
 	end := 0
-	for end < len(line) && isWordByte(line[end]) {
+	for end < len(line) && skeleton.IsWordByte(line[end]) {
 		end++
 	}
 	switch string(line[:end]) {

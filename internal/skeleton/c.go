@@ -124,7 +124,7 @@ func (r *reducer) standsAlone(i int) bool {
 	return true
 }
 
-// keywordStatement reduces a C++ namespace or using at token i and returns the token after it, or i if there is neither.
+// keywordStatement reduces a C++ namespace, using, module or import at token i and returns the token after it, or i if there is none.
 func (r *reducer) keywordStatement(st *statement, i, end int) int {
 	switch {
 	case !r.cpp:
@@ -140,12 +140,14 @@ func (r *reducer) keywordStatement(st *statement, i, end int) int {
 		r.name(r.typeName(r.parts))
 		r.body(brace, func(i, end int) { r.block(i, end, nil) })
 		return r.next(brace)
+	case len(r.parts) == 0 && st.class == nil && (r.is(i, "module") || r.is(i, "import")) && r.kind(i+1) == word && r.kind(i+2) != '(':
+		return r.find(';', i, end)
 	case r.is(i, "using"):
 		last := r.find(';', i, end)
 		if last == end || last < i+2 {
 			return end
 		}
-		if r.find('=', i, last) < last {
+		if r.find('=', i, last) < last-1 { // not "using Base::operator=;"
 			r.put("typedef T ", r.tokens[st.first].Start)
 			r.name(r.tokens[i+1].Span)
 			r.put(";", r.tokens[last].Start)
@@ -161,7 +163,7 @@ func (r *reducer) using(i, semicolon int) {
 	imp := facts.Import{Span: r.span(i, semicolon)}
 	if r.is(i+1, "namespace") {
 		imp.Path, imp.Name = string(r.span(i+2, semicolon-1).In(r.source)), "*"
-	} else if semicolon > i+3 {
+	} else if semicolon > i+3 && r.kind(semicolon-2) == scope {
 		imp.Path, imp.Name = string(r.span(i+1, semicolon-3).In(r.source)), string(r.text(semicolon-1))
 	}
 	if imp.Path != "" {
@@ -224,16 +226,18 @@ func (r *reducer) otherBlock(st *statement, brace int) bool {
 		r.block(brace+1, r.next(brace)-1, nil)
 		return true
 	}
-	if st.typeWritten {
-		return false
-	}
 	d := r.declarator(st, r.head(), true)
+	start := r.tokens[st.first].Start
 	if !d.function || d.name.Empty() {
 		r.parts = append(r.parts, part{class: initialiser})
 		after := r.kind(r.next(brace))
-		return after == word || after == '}' || d.name.Empty()
+		return !st.typeWritten && (after == word || after == '}' || d.name.Empty())
 	}
-	r.put("T ", r.tokens[st.first].Start)
+	if st.typeWritten { // the function's result
+		r.put(";", r.origin[len(r.origin)-1])
+		start = d.name.Start
+	}
+	r.put("T ", start)
 	r.name(d.name)
 	r.put("()", d.name.End-1)
 	r.body(brace, r.localTypes)

@@ -101,6 +101,9 @@ func (r *reducer) part(st *statement, i, end int) int {
 		p.class, st.constant = pointer, false
 	case '(':
 		p.class = parentheses
+		if past := r.anglesEnd(after, end); past > after { // a macro makes a template's name
+			p.class, after = primitive, past
+		}
 	case '[':
 		if r.kind(i+1) == '[' {
 			return after

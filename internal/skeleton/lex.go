@@ -37,6 +37,9 @@ var inWord = func() (table [256]bool) {
 	return table
 }()
 
+// IsWordByte reports whether a byte can be part of a name.
+func IsWordByte(c byte) bool { return inWord[c] }
+
 type lexer struct {
 	*Skeleton
 	dialect    dialect

@@ -8,12 +8,13 @@ import (
 
 // condition is an open #if.
 //
-// Nothing is evaluated but "#if 0": a definition counts under whichever configuration it is compiled. Yet branches that
-// each hold a piece of one declaration make nonsense when joined. So the first branch with any tokens is always kept,
-// and a later one only if it is complete in itself.
+// Nothing is evaluated but "#if 0" and the test for an assembler: a definition counts under whichever configuration it is
+// compiled. Yet branches that each hold a piece of one declaration make nonsense when joined. So the first branch with any
+// tokens is always kept, and a later one only if it is complete in itself.
 type condition struct {
 	first  int  // the first token of the current branch
-	never  bool // the current branch is under "#if 0"
+	never  bool // the current branch is not compiled as C
+	last   bool // no branch after the first is
 	chosen bool // an earlier branch was kept
 }
 
@@ -34,8 +35,10 @@ func (l *lexer) directive(start int) int {
 		l.Imports = append(l.Imports, facts.Import{Span: whole, Path: string(bytes.Trim(rest, `<>"`))})
 	case "if":
 		l.conditions = append(l.conditions, condition{first: len(l.tokens), never: string(rest) == "0"})
-	case "ifdef", "ifndef":
-		l.conditions = append(l.conditions, condition{first: len(l.tokens)})
+	case "ifdef":
+		l.conditions = append(l.conditions, condition{first: len(l.tokens), never: namesAssembler(rest)})
+	case "ifndef":
+		l.conditions = append(l.conditions, condition{first: len(l.tokens), last: namesAssembler(rest)})
 	case "else", "elif", "elifdef", "elifndef":
 		l.endBranch()
 	case "endif":
@@ -43,6 +46,10 @@ func (l *lexer) directive(start int) int {
 		l.conditions = l.conditions[:max(len(l.conditions)-1, 0)]
 	}
 	return end
+}
+
+func namesAssembler(macro []byte) bool {
+	return string(macro) == "__ASSEMBLER__" || string(macro) == "__ASSEMBLY__"
 }
 
 func (l *lexer) blanks(i int) int {
@@ -90,7 +97,7 @@ func (l *lexer) endBranch() {
 	if c.never || c.chosen && (deep || !complete(l.tokens[c.first:])) {
 		l.tokens = l.tokens[:c.first]
 	}
-	*c = condition{first: len(l.tokens), chosen: c.chosen || len(l.tokens) > c.first}
+	c.first, c.never, c.chosen = len(l.tokens), c.last, c.chosen || len(l.tokens) > c.first
 }
 
 // complete reports whether tokens hold whole declarations or enumerators, and close every bracket that they open.

@@ -64,6 +64,9 @@ func TestC(t *testing.T) {
 		{"EXPORT_SYMBOL(f); MODULE_LICENSE(\"GPL\"); struct s;", ""},
 		{"__OPS(a, long) __OPS(b, long) static int __swap(int *p) { }", "T __swap(){}"},
 		{`void f() { log(ERR"%s(%d)"); } void g() { }`, "T f(){}T g(){}"},
+		{"static struct a { int b; } *f(int c) { } int g() { }", "struct a{T b;};T f(){}T g(){}"},
+		{"#ifdef __ASSEMBLY__\n.macro a b;\n#else\nint c;\n#endif", "T c;"},
+		{"#ifndef __ASSEMBLER__\nint c;\n#else\n.macro a b;\n#endif\nint d;", "T c;T d;"},
 		{"main(argc) int argc; { }", "T main(){}"},
 	})
 }
@@ -76,6 +79,9 @@ func TestCPP(t *testing.T) {
 		{"struct A { void* operator new[](size_t); int (A::*member)(); };", "struct A{T operator new[]();T member;};"},
 		{"class API(x) Door FINAL : B<C{}> { public slots: void f(); };", "class Door{T f();};"},
 		{"inline namespace v1 VISIBILITY(default) { int a{1}, b = c<1, 2>(); }", "namespace v1{T a,b;}"},
+		{"struct A { using B<T>::operator=; using C = B; }; using ::a::operator+=;", "struct A{typedef T C;};"},
+		{"export module a.b; import std; export import :c; module load();", "T load();"},
+		{"typedef a::NAME(list)<R, T, A> F; typedef CAT(a, b)<c::d, e>::type G;", "typedef T F;typedef T G;"},
 		{"namespace fs = std::filesystem; template class A<int>;", ""},
 		{"template <class T> requires requires (T t) { t.x; } void f(T) { }", "T f(){}"},
 		{"auto twice = [](int x) { return 2 * x; }; Mutex lock(\"name\");", "T twice;T lock;"},

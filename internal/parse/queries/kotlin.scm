@@ -3,6 +3,8 @@
 [(interpolated_expression) (interpolated_identifier)] @code
 (annotation) @decorator
 [(lambda_literal) (anonymous_function) (anonymous_initializer) (getter) (setter)] @local
+; In "class A : B by c { … }", the grammar takes the class's body for an argument to c.
+(explicit_delegation (call_expression (call_suffix (annotated_lambda (lambda_literal) @scope))))
 
 (package_header (identifier) @package)
 (import_header) @import.tree

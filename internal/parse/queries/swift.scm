@@ -13,6 +13,7 @@
 (protocol_declaration name: (_) @name body: (_) @body) @interface
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @type @declaration
+(macro_declaration "macro" . (simple_identifier) @name) @macro
 (enum_entry name: (simple_identifier) @name) @enum_member
 
 ; The wildcard also catches what follows an operator, hence the filter. Naming the node's type instead takes seconds to compile.
