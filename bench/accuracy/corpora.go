@@ -59,7 +59,7 @@ func (c corpus) files(o options) (sample []string, total int, err error) {
 	for _, fetch := range c.trees {
 		root, err := fetch(o.lab)
 		if err == nil {
-			err = filepath.WalkDir(root, visit)
+			err = filepath.WalkDir(root+"/", visit) // with the slash, the root may be a symlink
 		}
 		if err != nil {
 			return nil, 0, err

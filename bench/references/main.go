@@ -87,10 +87,10 @@ func run(o options) (err error) {
 	}
 
 	recall, precision := percent(s.found, s.wanted), percent(s.resolvedRight, s.resolved)
-	fmt.Println("| Functions | Call sites | Recall | Of those found, `resolved` | Precision of `resolved` | Precision of `name` |")
-	fmt.Println("|--:|--:|--:|--:|--:|--:|")
-	fmt.Printf("| %d of %d | %d | %.2f%% | %.1f%% | %.2f%% | %.1f%% |\n", len(sample), len(names), s.wanted,
-		recall, percent(s.resolvedRight, s.found), precision, percent(s.found-s.resolvedRight, s.byName))
+	fmt.Println("| Functions | Call sites | Recall | Of those found, `resolved` | Precision of `resolved` | Precision of `name` | Exact answers |")
+	fmt.Println("|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Printf("| %d of %d | %d | %.2f%% | %.1f%% | %.2f%% | %.1f%% | %.1f%% |\n", len(sample), len(names), s.wanted,
+		recall, percent(s.resolvedRight, s.found), precision, percent(s.found-s.resolvedRight, s.byName), percent(s.exact, len(sample)))
 	if !(recall >= leastRecall && precision >= leastPrecision) {
 		return fmt.Errorf("below the target of %d%% recall and %d%% precision", leastRecall, leastPrecision)
 	}
@@ -117,19 +117,25 @@ type score struct {
 	wanted, found           int
 	resolved, resolvedRight int
 	byName                  int
+	exact                   int // counts functions: those with every call found, and nothing else
 }
 
 func (s *score) add(details io.Writer, truth oracle, name string, wanted []site, found map[site]string) {
+	maps.DeleteFunc(found, func(at site, _ string) bool { return !truth.Files[at.File] })
+	right := 0
 	for _, at := range wanted {
-		if s.wanted++; found[at] != "" {
-			s.found++
+		if found[at] != "" {
+			right++
 		} else {
 			fmt.Fprintf(details, "missed\t%s\t%s:%d:%d\n", name, at.File, at.Line, at.Column)
 		}
 	}
+	s.wanted, s.found = s.wanted+len(wanted), s.found+right
+	if right == len(wanted) && right == len(found) {
+		s.exact++
+	}
 	for at, confidence := range found {
 		switch {
-		case !truth.Files[at.File]:
 		case confidence == protocol.ConfidenceName:
 			s.byName++
 		case truth.Calls[at] == name:
