@@ -3,7 +3,6 @@ package ngram
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 
 	"rts/internal/bitset"
 	"rts/internal/literal"
@@ -44,7 +43,7 @@ func (b *Builder) Full() bool { return len(b.words) >= fullWords }
 
 // Add appends a block, which must end at a line's end.
 func (b *Builder) Add(block []byte) {
-	bit := uint64(1) << (b.blocks() % 64)
+	bit := uint64(1) << (b.blocks % 64)
 	if len(b.words) < 2*fullWords {
 		b.sign(block, markTrigrams(block, &b.group, bit))
 		// Text may have set these, since no trigram with a line end is left out yet.
@@ -57,7 +56,7 @@ func (b *Builder) Add(block []byte) {
 		b.sign(nil, 0)
 		b.group[skippedMark] |= bit
 	}
-	if b.blocks()%64 == 0 {
+	if b.blocks%64 == 0 {
 		b.endGroup()
 	}
 }
@@ -97,9 +96,9 @@ func (b *Builder) endGroup() {
 	b.groupEnds = append(b.groupEnds, len(b.words))
 }
 
-// Finish returns the sections of the index. They are valid until the next Add.
+// Finish returns the sections of the index.
 func (b *Builder) Finish() [][]byte {
-	if b.blocks()%64 != 0 {
+	if b.blocks%64 != 0 {
 		b.endGroup()
 	}
 	b.eachWord(func(l *list, first uint32, word uint64) {
@@ -121,17 +120,17 @@ func (b *Builder) Finish() [][]byte {
 			l.last += gap + 1
 		}
 	})
+	columns, matrix := b.finish()
 	sections := [][]byte{
 		presentSection:   segment.Bytes(present),
 		rankSection:      segment.Bytes(rank),
 		listStartSection: segment.Bytes(starts),
 		listSection:      lists,
-		signStartSection: segment.Bytes(slices.Concat([]uint32{0}, b.signEnds)),
-		signatureSection: b.signatures,
+		columnSection:    segment.Bytes(columns),
+		matrixSection:    segment.Bytes(matrix),
 	}
 	clear(b.lists[:])
 	b.words, b.trigrams, b.groupEnds = b.words[:0], b.trigrams[:0], b.groupEnds[:0]
-	b.signatures, b.signEnds = b.signatures[:0], b.signEnds[:0]
 	return sections
 }
 
@@ -148,7 +147,7 @@ func (b *Builder) eachWord(visit func(l *list, first uint32, word uint64)) {
 // placeLists turns each list's size into its place, and returns the dictionary.
 func (b *Builder) placeLists() (present bitset.Set, rank, starts []uint32) {
 	present, starts = bitset.New(trigrams), []uint32{0}
-	bitmap := uint32(bitmapSize(b.blocks()))
+	bitmap := uint32(bitmapSize(b.blocks))
 	for trigram := range b.lists {
 		l := &b.lists[trigram]
 		if l.at == 0 {

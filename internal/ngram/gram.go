@@ -1,7 +1,7 @@
 // Package ngram tells which blocks of text may hold a string. It never rules
 // out a block that does. It knows nothing of files: blocks are just numbered.
 //
-// Two filters work in turn.
+// There are two filters.
 //
 // Postings list, for each trigram, exactly the blocks that hold it. Trigrams are
 // taken over a six-bit alphabet without case, so there are 2^18 of them and a
@@ -11,7 +11,11 @@
 // Code has so few distinct trigrams that most blocks hold most of a long name's.
 // So each block also has a signature: a bit array in which every 5-gram sets one
 // bit for its exact bytes and one for its lower-case form (the same bit, if it
-// has no capitals). Only the blocks that the postings let through are probed.
+// has no capitals). Signatures all have one length, and neighbouring blocks with
+// few trigrams share one; the postings tell those apart well. They are the
+// columns of a matrix that is stored by rows, so testing a 5-gram against every
+// block is an AND over a few hundred adjacent bytes. That is quicker than
+// decoding a list, so the signatures go first.
 package ngram
 
 const (
@@ -59,8 +63,8 @@ const (
 	rankSection             // per word of that bitset, the lists before it
 	listStartSection        // per list and one more, its offset in listSection
 	listSection             // the lists
-	signStartSection        // per block and one more, its offset in signatureSection
-	signatureSection        // the signatures
+	columnSection           // per signature and one more, its first block
+	matrixSection           // per bit of a signature, a bitset of the columns that have it
 
 	// Sections is how many sections an index has.
 	Sections

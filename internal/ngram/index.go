@@ -7,27 +7,32 @@ import (
 	"slices"
 
 	"rts/internal/bitset"
-	"rts/internal/literal"
 	"rts/internal/segment"
 )
 
 // An Index reads the sections that a Builder made. It is safe for concurrent use.
 type Index struct {
-	present                      bitset.Set
-	rank, listStarts, signStarts []uint32
-	lists, signatures            []byte
+	present                        bitset.Set
+	rank, listStarts, columnStarts []uint32
+	lists                          []byte
+	matrix                         []uint64
+	skipped, aliased               []byte // the lists of the two marks
+	blockCount                     int
 }
 
 // NewIndex returns the index over a Builder's sections, which it keeps.
 func NewIndex(sections [][]byte) *Index {
-	return &Index{
-		present:    segment.Slice[uint64](sections[presentSection]),
-		rank:       segment.Slice[uint32](sections[rankSection]),
-		listStarts: segment.Slice[uint32](sections[listStartSection]),
-		lists:      sections[listSection],
-		signStarts: segment.Slice[uint32](sections[signStartSection]),
-		signatures: sections[signatureSection],
+	x := &Index{
+		present:      segment.Slice[uint64](sections[presentSection]),
+		rank:         segment.Slice[uint32](sections[rankSection]),
+		listStarts:   segment.Slice[uint32](sections[listStartSection]),
+		lists:        sections[listSection],
+		columnStarts: segment.Slice[uint32](sections[columnSection]),
+		matrix:       segment.Slice[uint64](sections[matrixSection]),
 	}
+	x.skipped, x.aliased = x.list(skippedMark), x.list(aliasMark)
+	x.blockCount = int(x.columnStarts[len(x.columnStarts)-1])
+	return x
 }
 
 // Narrow removes from blocks those that cannot meet q.
@@ -35,14 +40,16 @@ func NewIndex(sections [][]byte) *Index {
 // To ask for groups of blocks that meet q together, such as files, pass whole
 // groups and a function that widens a set to the groups it touches.
 func (x *Index) Narrow(blocks bitset.Set, q Query, widen func(bitset.Set)) {
-	s := search{Index: x, widen: widen, scratch: make(bitset.Set, len(blocks))}
+	words := make(bitset.Set, len(blocks)+len(x.matrix)/rows)
+	s := search{Index: x, widen: widen, scratch: words[:len(blocks)], columns: words[len(blocks):]}
 	s.narrow(blocks, q)
 }
 
 type search struct {
 	*Index
 	widen   func(bitset.Set)
-	scratch bitset.Set
+	scratch bitset.Set // of blocks
+	columns bitset.Set
 }
 
 func (s *search) narrow(blocks bitset.Set, q Query) {
@@ -64,8 +71,8 @@ func (s *search) narrow(blocks bitset.Set, q Query) {
 		}
 	case opLiteral:
 		kept := s.marked(blocks, q.needle.Fold)
-		if s.keepTrigrams(blocks, q.needle.Text) {
-			s.keepSigned(blocks, q.needle)
+		if s.keepSigned(blocks, q.needle) {
+			s.keepTrigrams(blocks, q.needle.Text)
 		}
 		if kept != nil {
 			blocks.Union(kept)
@@ -78,7 +85,7 @@ func (s *search) narrow(blocks bitset.Set, q Query) {
 
 // marked returns those of the blocks that the filters cannot judge, or nil.
 func (s *search) marked(blocks bitset.Set, fold bool) bitset.Set {
-	skipped, aliased := s.list(skippedMark), s.list(aliasMark)
+	skipped, aliased := s.skipped, s.aliased
 	if !fold {
 		aliased = nil
 	}
@@ -91,9 +98,8 @@ func (s *search) marked(blocks bitset.Set, fold bool) bitset.Set {
 	return marked
 }
 
-// keepTrigrams keeps the blocks that hold each of text's trigrams, and reports
-// whether any do.
-func (s *search) keepTrigrams(blocks bitset.Set, text string) bool {
+// keepTrigrams keeps the blocks that hold each of text's trigrams.
+func (s *search) keepTrigrams(blocks bitset.Set, text string) {
 	lists := make([][]byte, 0, 32)
 	var trigram uint32
 	for i := range len(text) {
@@ -102,17 +108,16 @@ func (s *search) keepTrigrams(blocks bitset.Set, text string) bool {
 		}
 		if !s.present.Has(int(trigram)) {
 			clear(blocks)
-			return false
+			return
 		}
 		lists = append(lists, s.list(trigram))
 	}
 	slices.SortFunc(lists, func(a, b []byte) int { return cmp.Compare(len(a), len(b)) })
 	for _, list := range lists {
 		if !blocks.Intersect(s.decode(list)) {
-			return false
+			return
 		}
 	}
-	return true
 }
 
 func (x *Index) list(trigram uint32) []byte {
@@ -126,7 +131,7 @@ func (x *Index) list(trigram uint32) []byte {
 // decode returns a list as a set, which is valid until the next call.
 func (s *search) decode(list []byte) bitset.Set {
 	set := s.scratch
-	if len(list) == bitmapSize(len(s.signStarts)-1) {
+	if len(list) == bitmapSize(s.blockCount) {
 		for i := range set {
 			set[i] = binary.LittleEndian.Uint64(list[8*i:])
 		}
@@ -143,18 +148,4 @@ func (s *search) decode(list []byte) bitset.Set {
 		set.Add(block)
 	}
 	return set
-}
-
-// keepSigned keeps the blocks whose signature has all of the needle's 5-grams.
-func (s *search) keepSigned(blocks bitset.Set, needle literal.Needle) {
-	// One hash at a time over all blocks, without a branch on the outcome, so
-	// that the processor waits for many signatures at once.
-	for _, hash := range longHashes(make([]uint64, 0, 96), needle) {
-		for block := range blocks.All() {
-			start, end := s.signStarts[block], s.signStarts[block+1]
-			bit := signatureBit(hash, 8*uint64(end-start))
-			absent := ^s.signatures[start+uint32(bit/8)] >> (bit % 8) & 1
-			blocks[block/64] &^= uint64(absent) << (block % 64)
-		}
-	}
 }

@@ -18,6 +18,14 @@ import (
 
 func TestMain(m *testing.M) { testenv.Seeded(m, 200) }
 
+// varied has so many trigrams that two blocks with it never share a signature.
+var varied = func() (text string) {
+	for n := range 2200 {
+		text += fmt.Sprintf("%03x\n", n)
+	}
+	return text
+}()
+
 func candidates(b *ngram.Builder, blocks []string, q ngram.Query) []int {
 	for _, block := range blocks {
 		b.Add([]byte(block))
@@ -34,7 +42,9 @@ func TestNoMatchingBlockIsRuledOut(t *testing.T) {
 		var blocks []string
 		for _, text := range rapid.SliceOfN(regextest.Text(), 1, 8).Draw(t, "blocks") {
 			gap := rapid.SampledFrom([]int{0, 0, 1, 254, 255, 256, 510}).Draw(t, "gap")
-			blocks = append(append(blocks, make([]string, gap)...), text)
+			blocks = append(blocks, make([]string, gap)...)
+			columns := rapid.SampledFrom([]int{0, 0, 1, 7, 8, 63}).Draw(t, "columns")
+			blocks = append(append(blocks, slices.Repeat([]string{varied}, columns)...), text)
 		}
 		pattern := regextest.Pattern(true).Draw(t, "pattern")
 		re, err := regex.Compile(pattern, regex.Options{Multiline: true})
@@ -59,9 +69,7 @@ func TestFiltersRuleOut(t *testing.T) {
 		"pm_re\u017fume\n",
 	}
 	for i := range blocks {
-		for n := range 50 {
-			blocks[i] += fmt.Sprintln(100 + 7*n)
-		}
+		blocks[i] += varied
 	}
 	for _, c := range []struct {
 		query ngram.Query

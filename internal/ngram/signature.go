@@ -4,28 +4,29 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"rts/internal/bitset"
 	"rts/internal/literal"
+	"rts/internal/segment"
 )
 
 const (
 	longGram = 5
 
-	// bitsPerTrigram sizes a block's signature by how varied its text is.
-	bitsPerTrigram   = 5
-	maxSignatureBits = 1 << 16
+	rowBits = 14
+	rows    = 1 << rowBits // the bits in a signature
+
+	// columnTrigrams is how varied the blocks that share a signature may be in all.
+	columnTrigrams = 4200
 )
 
-// hashLong hashes the first longGram of eight bytes.
-func hashLong(eight []byte) uint64 {
+// rowOf hashes the first longGram of eight bytes.
+func rowOf(eight []byte) int {
 	const multiplier = 0x9e3779b97f << (64 - 8*longGram) // shifts the other bytes out
-	return binary.LittleEndian.Uint64(eight) * multiplier >> 32
+	return int(binary.LittleEndian.Uint64(eight) * multiplier >> (64 - rowBits))
 }
 
-// signatureBit scales a hash to a signature of n bits.
-func signatureBit(hash, n uint64) uint16 { return uint16(hash * n >> 32) }
-
-// padded copies text to buf, with zeros after it so that a hashLong can start
-// at each of its bytes, and the length a multiple of eight.
+// padded copies text to buf, with zeros after it so that a rowOf can start at
+// each of its bytes, and the length a multiple of eight.
 func padded(buf, text []byte) []byte {
 	return append(append(buf[:0], text...), make([]byte, 8+-len(text)&7)...)
 }
@@ -43,50 +44,114 @@ func toLower(text []byte) {
 
 // A signer makes the signatures of one block after another.
 type signer struct {
-	signatures []byte
-	signEnds   []uint32
+	blocks int
+	starts []uint32 // of each column, its first block
+	load   int      // the trigrams of the last column's blocks
 
-	text  []byte
-	marks [maxSignatureBits]byte // a byte a bit, since setting a byte takes no read
+	marks  [rows]byte // the last column, at a byte a bit, since setting a byte takes no read
+	strips []strip    // the columns before it
+	text   []byte
 }
 
-func (s *signer) blocks() int { return len(s.signEnds) }
+// A strip is eight columns: a byte for each row.
+type strip [rows / 8]uint64
 
 func (s *signer) sign(block []byte, trigramCount int) {
-	n := min((trigramCount*bitsPerTrigram+7)&^7, maxSignatureBits)
-	s.text = padded(s.text, block)
-	markLongGrams(s.text, &s.marks, uint64(n))
-	toLower(s.text)
-	markLongGrams(s.text, &s.marks, uint64(n))
-	for eight := range slices.Chunk(s.marks[:n], 8) {
-		s.signatures = append(s.signatures, byte(binary.LittleEndian.Uint64(eight)*0x0102040810204080>>56))
+	if s.load += trigramCount; s.blocks == 0 || s.load > columnTrigrams {
+		s.endColumn()
+		s.starts, s.load = append(s.starts, uint32(s.blocks)), trigramCount
 	}
-	clear(s.marks[:max(n, 1)])
-	s.signEnds = append(s.signEnds, uint32(len(s.signatures)))
+	s.blocks++
+	s.text = padded(s.text, block)
+	markLongGrams(s.text, &s.marks)
+	toLower(s.text)
+	markLongGrams(s.text, &s.marks)
 }
 
 //go:noinline
-func markLongGrams(text []byte, marks *[maxSignatureBits]byte, n uint64) {
+func markLongGrams(text []byte, marks *[rows]byte) {
 	for i := 0; i+12 <= len(text); i += 4 {
 		window := (*[12]byte)(text[i : i+12])
-		marks[signatureBit(hashLong(window[0:]), n)] = 1
-		marks[signatureBit(hashLong(window[1:]), n)] = 1
-		marks[signatureBit(hashLong(window[2:]), n)] = 1
-		marks[signatureBit(hashLong(window[3:]), n)] = 1
+		marks[rowOf(window[0:])] = 1
+		marks[rowOf(window[1:])] = 1
+		marks[rowOf(window[2:])] = 1
+		marks[rowOf(window[3:])] = 1
 	}
 }
 
-// longHashes appends what the signature of a block that holds the needle has bits for.
-func longHashes(hashes []uint64, needle literal.Needle) []uint64 {
+// endColumn moves the marks to their strip.
+func (s *signer) endColumn() {
+	column := len(s.starts) - 1
+	if column < 0 {
+		return
+	}
+	if column%64 == 0 {
+		s.strips = append(s.strips, make([]strip, 8)...)
+	}
+	into := &s.strips[column/8]
+	for i := range into {
+		into[i] |= binary.NativeEndian.Uint64(s.marks[8*i:]) << (column % 8)
+	}
+	clear(s.marks[:])
+}
+
+// finish returns the columns' first blocks and the matrix, and empties the signer.
+func (s *signer) finish() (starts []uint32, matrix []uint64) {
+	s.endColumn()
+	width := len(s.strips) / 8
+	matrix = make([]uint64, rows*width)
+	const tile = 64 // rows, whose words stay in the cache until they are complete
+	for first := 0; first < rows; first += tile {
+		for word := range width {
+			t := (*[8 * rows]byte)(segment.Bytes(s.strips[8*word:]))
+			for row := first; row < first+tile; row++ {
+				matrix[row*width+word] = uint64(t[row]) | uint64(t[rows+row])<<8 |
+					uint64(t[2*rows+row])<<16 | uint64(t[3*rows+row])<<24 |
+					uint64(t[4*rows+row])<<32 | uint64(t[5*rows+row])<<40 |
+					uint64(t[6*rows+row])<<48 | uint64(t[7*rows+row])<<56
+			}
+		}
+	}
+	starts = append(s.starts, uint32(s.blocks))
+	s.blocks, s.starts, s.strips = 0, nil, s.strips[:0]
+	return starts, matrix
+}
+
+// rowsOf appends the rows in which the column of a block that holds the needle has bits.
+func rowsOf(list []int, needle literal.Needle) []int {
 	var buffers [2][64]byte
 	text := []byte(needle.Text[:min(len(needle.Text), 48)]) // more would rule out no more
 	exact, lower := padded(buffers[0][:], text), padded(buffers[1][:], text)
 	toLower(lower)
-	for i := 0; i+longGram <= len(text); i++ {
-		hashes = append(hashes, hashLong(lower[i:]))
-		if hash := hashLong(exact[i:]); !needle.Fold && hash != hashLong(lower[i:]) {
-			hashes = append(hashes, hash)
+	if needle.Fold {
+		exact = lower
+	}
+	// Grams far apart go first, since neighbours rule out much the same columns.
+	for _, first := range [...]int{0, 2, 1, 3} {
+		for i := first; i+longGram <= len(text); i += 4 {
+			list = append(list, rowOf(exact[i:]), rowOf(lower[i:]))
 		}
 	}
-	return hashes
+	return slices.Compact(list)
+}
+
+// keepSigned keeps the blocks whose signature has all of the needle's 5-grams,
+// and reports whether any do.
+func (s *search) keepSigned(blocks bitset.Set, needle literal.Needle) bool {
+	list, width := rowsOf(make([]int, 0, 96), needle), len(s.columns)
+	if len(list) == 0 {
+		return true
+	}
+	copy(s.columns, s.matrix[list[0]*width:])
+	for _, row := range list[1:] {
+		if !s.columns.Intersect(s.matrix[row*width:]) {
+			clear(blocks)
+			return false
+		}
+	}
+	clear(s.scratch)
+	for column := range s.columns.All() {
+		s.scratch.AddRange(int(s.columnStarts[column]), int(s.columnStarts[column+1]))
+	}
+	return blocks.Intersect(s.scratch)
 }
