@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 )
 
 // Values of GrepParams.Output. "" means OutputMatches.
@@ -66,27 +67,21 @@ type GrepResult struct {
 	Paging
 }
 
-var _ viewer[GrepParams] = (*GrepResult)(nil)
+var _ appender[GrepParams] = (*GrepResult)(nil)
 
-func (r *GrepResult) view(p *GrepParams) any {
+func (r *GrepResult) appendJSON(dst []byte, p *GrepParams) (_ []byte, err error) {
 	switch p.Output {
-	case OutputFiles:
-		return &struct {
-			Files []FileCount `json:"files"`
-			Paging
-		}{r.Files, r.Paging}
 	case OutputCount:
-		return &struct {
-			TotalMatches int `json:"total_matches"`
-			TotalFiles   int `json:"total_files"`
-			Paging
-		}{r.TotalMatches, r.TotalFiles, r.Paging}
+		dst = fmt.Appendf(dst, `{"total_matches":%d,"total_files":%d`, r.TotalMatches, r.TotalFiles)
+	case OutputFiles:
+		dst, err = appendList(append(dst, `{"files":`...), r.Files)
 	default:
-		return &struct {
-			Matches []Match `json:"matches"`
-			Paging
-		}{r.Matches, r.Paging}
+		dst, err = appendList(append(dst, `{"matches":`...), r.Matches)
 	}
+	if err != nil {
+		return dst, err
+	}
+	return endObject(dst, &r.Paging)
 }
 
 // reserve spares the decoder the growing of a long list of matches.

@@ -17,8 +17,10 @@ const (
 	errorStart  = `,"error":`
 )
 
-// A viewer is a result of which only a part is sent, chosen by the params.
-type viewer[P any] interface{ view(*P) any }
+// An appender is a result that encodes itself, since the params choose what is sent.
+type appender[P any] interface {
+	appendJSON(dst []byte, params *P) ([]byte, error)
+}
 
 // AppendResult appends the JSON of a result, given the params that it answers.
 // Nil lists and maps among its members become empty ones, and each byte of a
@@ -37,11 +39,10 @@ func (m Method[P, R]) AppendResult(dst []byte, params *P, result R) ([]byte, err
 			v.Set(reflect.MakeMap(f.Type))
 		}
 	}
-	var sent any = &result
-	if v, ok := sent.(viewer[P]); ok {
-		sent = v.view(params)
+	if a, ok := any(&result).(appender[P]); ok {
+		return a.appendJSON(dst, params)
 	}
-	return json.Append(dst, sent, json.SortMapKeys)
+	return appendJSON(dst, &result)
 }
 
 // AppendReply appends the line that answers request id with a result. It fails

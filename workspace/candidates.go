@@ -46,14 +46,18 @@ func (s *Snapshot) Files(scope Scope) iter.Seq[File] {
 // Candidates yields, in path order, the files in scope whose text may meet q. A
 // segment is only searched once the loop reaches its first path.
 func (s *Snapshot) Candidates(q ngram.Query, reach Reach, scope Scope) iter.Seq[Candidate] {
+	var spare bitset.Set // empty, and not shown to anyone
 	return s.merge(scope, func(p part, from, end int) func() (Candidate, bool) {
 		t, at := p.text, 0
-		blocks := bitset.New(len(t.blocks))
+		blocks := spare.Resized(len(t.blocks))
 		blocks.AddRange(t.firstBlock(from), t.firstBlock(end))
 		if reach == WithinFile {
 			t.grams.Narrow(blocks, q, t.widenToFiles)
 		} else {
 			t.grams.Narrow(blocks, q, nil)
+		}
+		if spare = nil; blocks.Next(0) < 0 {
+			spare, blocks = blocks, nil
 		}
 		return func() (Candidate, bool) {
 			for block := blocks.Next(at); block >= 0; block = blocks.Next(at) {

@@ -13,6 +13,9 @@ type Set []uint64
 // New returns an empty set with room for 0 to n-1.
 func New(n int) Set { return make(Set, (n+63)/64) }
 
+// Resized returns an empty set with room for 0 to n-1, in the memory of s if it fits.
+func (s Set) Resized(n int) Set { return append(s[:0], make(Set, (n+63)/64)...) }
+
 // Has reports whether i is in the set.
 func (s Set) Has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
 
@@ -24,18 +27,21 @@ func (s Set) Remove(i int) { s[i>>6] &^= 1 << (i & 63) }
 
 // AddRange puts from to end-1 in the set.
 func (s Set) AddRange(from, end int) {
-	for from < end {
-		n := min(64-from&63, end-from)
-		s[from>>6] |= ^uint64(0) >> (64 - n) << (from & 63)
-		from += n
+	if from >= end {
+		return
 	}
+	w, mask := from>>6, ^uint64(0)<<(from&63)
+	for ; w < (end-1)>>6; w, mask = w+1, ^uint64(0) {
+		s[w] |= mask
+	}
+	s[w] |= mask & (^uint64(0) >> (-end & 63))
 }
 
 // Next returns the least member that is at least i, or -1.
 func (s Set) Next(i int) int {
-	for ; i>>6 < len(s); i = (i | 63) + 1 {
-		if word := s[i>>6] >> (i & 63); word != 0 {
-			return i + bits.TrailingZeros64(word)
+	for w, mask := i>>6, ^uint64(0)<<(i&63); w < len(s); w, mask = w+1, ^uint64(0) {
+		if word := s[w] & mask; word != 0 {
+			return w<<6 + bits.TrailingZeros64(word)
 		}
 	}
 	return -1

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"rts/internal/bitset"
 	"rts/internal/segment"
@@ -40,10 +41,14 @@ func NewIndex(sections [][]byte) *Index {
 // To ask for groups of blocks that meet q together, such as files, pass whole
 // groups and a function that widens a set to the groups it touches.
 func (x *Index) Narrow(blocks bitset.Set, q Query, widen func(bitset.Set)) {
-	words := make(bitset.Set, len(blocks)+len(x.matrix)/rows)
-	s := search{Index: x, widen: widen, scratch: words[:len(blocks)], columns: words[len(blocks):]}
+	words, n := scratches.Get().(*bitset.Set), len(blocks)+len(x.matrix)/rows
+	defer scratches.Put(words)
+	*words = slices.Grow((*words)[:0], n)
+	s := search{Index: x, widen: widen, scratch: (*words)[:len(blocks)], columns: (*words)[len(blocks):n]}
 	s.narrow(blocks, q)
 }
+
+var scratches = sync.Pool{New: func() any { return new(bitset.Set) }}
 
 type search struct {
 	*Index
@@ -58,7 +63,7 @@ func (s *search) narrow(blocks bitset.Set, q Query) {
 	}
 	switch q.op {
 	case opAnd:
-		for _, term := range q.terms {
+		for _, term := range q.rarestFirst() {
 			s.narrow(blocks, term)
 		}
 	case opOr:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rts/internal/regex"
+	"rts/internal/source"
 	"rts/methods"
 	"rts/protocol"
 	"rts/workspace"
@@ -16,6 +17,7 @@ type found struct {
 	count   int              // of its matches from the cursor on
 	matches []protocol.Match // the same, if the output lists them
 	size    int              // of those in a reply, at most
+	unnamed bool             // they lack their symbols, as the index has none for the file yet
 }
 
 // A collector turns the byte ranges that match into a file's results, and stops
@@ -24,7 +26,7 @@ type collector struct {
 	*search
 	matcher *regex.Matcher // on the current chunk; nil if there is no text
 
-	path  string
+	file  workspace.File
 	seen  int // matches in the file, also those of earlier pages
 	ties  int // matches that start just where the page does
 	found found
@@ -35,7 +37,7 @@ type collector struct {
 
 // begin starts on a file, and reports whether it is worth searching.
 func (c *collector) begin(ctx context.Context, reader *workspace.Reader, file workspace.File) (bool, error) {
-	c.path, c.seen, c.found = file.Path, 0, found{matches: c.found.matches[:0]}
+	c.file, c.seen, c.found = file, 0, found{matches: c.found.matches[:0]}
 	if c.symbolNames == nil {
 		return true, nil
 	}
@@ -56,7 +58,7 @@ func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
 	line, column := c.lines.number, start-c.lines.start+1
 	if c.seen++; !c.reported(line, column) {
 		if c.found.count++; c.listsMatches() {
-			c.found.matches = append(c.found.matches, protocol.Match{File: c.path, Line: line, Column: column})
+			c.found.matches = append(c.found.matches, protocol.Match{File: c.file.Path, Line: line, Column: column})
 			m := &c.found.matches[len(c.found.matches)-1]
 			if c.describe(m, start, end); amend != nil {
 				amend(m)
@@ -72,17 +74,24 @@ func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
 
 // reported reports whether an earlier page had the next match, which starts there.
 func (c *collector) reported(line, column int) bool {
-	if line == c.from.Line && column == c.from.Column && c.path == c.from.Path {
+	if line == c.from.Line && column == c.from.Column && c.file.Path == c.from.Path {
 		c.ties++
 		return c.ties <= c.from.Rank
 	}
-	return c.from.Follows(c.path, line, column)
+	return c.from.Follows(c.file.Path, line, column)
 }
 
 // end returns the file's results.
 func (c *collector) end() found {
 	f := c.found
-	f.matches = slices.Clone(f.matches)
+	if f.matches = slices.Clone(f.matches); len(f.matches) == 0 || c.NoSymbols {
+		return f
+	}
+	if parsed, ok := c.snapshot.Indexed(c.file); ok {
+		f.size += nameMatches(f.matches, parsed.Facts, maxSymbolBytes)
+	} else {
+		f.unnamed = c.file.Stat().Size <= source.MaxParseSize
+	}
 	return f
 }
 

@@ -78,10 +78,10 @@ func asSent(spans []protocol.Span, shown methods.Excerpt) {
 	}
 }
 
-// replySize bounds the bytes that a match takes in a reply, but for its symbol.
+// replySize bounds the bytes that a match takes in a reply.
 func replySize(m *protocol.Match) int {
 	const perMatch, perSpan, perCapture = 100, 18, 64
-	size := perMatch + protocol.StringSize(m.File) + protocol.StringSize(m.Text) + perSpan*len(m.Spans)
+	size := perMatch + protocol.StringSize(m.File) + protocol.StringSize(m.Text) + symbolSize(m.Symbol) + perSpan*len(m.Spans)
 	for _, lines := range [...][]string{m.Before, m.After} {
 		for _, line := range lines {
 			size += protocol.StringSize(line) + 1

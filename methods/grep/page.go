@@ -6,7 +6,7 @@ import (
 	"rts/workspace"
 )
 
-// maxPageBytes leaves a quarter of a reply to the names of enclosing symbols.
+// maxPageBytes leaves a quarter of a reply to enclosing symbols that have to be parsed for.
 const maxPageBytes = protocol.MaxPageBytes * 3 / 4
 
 // A page gathers files' results, in order, until it is full.

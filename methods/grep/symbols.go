@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"rts/internal/source"
 	"rts/internal/symtab"
 	"rts/methods"
 	"rts/protocol"
@@ -19,27 +18,22 @@ const (
 	symbolParseBytes = 512 << 10
 )
 
-// maxSymbolBytes is what the page has left of a reply, for the names.
+// maxSymbolBytes is what the page has left of a reply, for the names that come late.
 const maxSymbolBytes = protocol.MaxPageBytes - maxPageBytes
 
-// nameSymbols gives the page's matches their enclosing symbols, and reports
-// whether it got to them all.
+// nameSymbols gives their enclosing symbols to the matches in files that are not
+// parsed yet, and reports whether it got to them all.
 func (p *page) nameSymbols(ctx context.Context) (all bool) {
-	if p.NoSymbols || !p.listsMatches() {
-		return true
-	}
-	room := maxSymbolBytes
 	var outside []pageFile
 	for _, f := range p.files {
-		if parsed, ok := p.snapshot.Indexed(f.File); ok {
-			room = nameMatches(f.matches, parsed.Facts, room)
-		} else if f.Stat().Size <= source.MaxParseSize && len(f.matches) > 0 {
+		if f.unnamed && len(f.matches) > 0 {
 			outside = append(outside, f)
 		}
 	}
 	if outside == nil {
 		return true
 	}
+	room := maxSymbolBytes
 	var read, parsed atomic.Int64
 	all = true
 	_, err := methods.Scan(ctx, p.snapshot, slices.Values(outside),
@@ -62,7 +56,7 @@ func (p *page) nameSymbols(ctx context.Context) (all bool) {
 		},
 		func(f pageFile, file *workspace.Parsed) bool {
 			if all = all && file != nil; file != nil {
-				room = nameMatches(f.matches, file.Facts, room)
+				room -= nameMatches(f.matches, file.Facts, room)
 			}
 			return true
 		})
@@ -79,12 +73,11 @@ func spend(spent *atomic.Int64, n, budget int64) bool {
 }
 
 // nameMatches sets the symbols of one file's matches while there is room for
-// them in the reply, and returns the room that is left.
-func nameMatches(matches []protocol.Match, file symtab.File, room int) int {
+// them in the reply, and returns how much they take.
+func nameMatches(matches []protocol.Match, file symtab.File, room int) (taken int) {
 	if file.Len() == 0 {
-		return room
+		return 0
 	}
-	const perSymbol = 12
 	var (
 		last symtab.Symbol
 		name string
@@ -97,12 +90,20 @@ func nameMatches(matches []protocol.Match, file symtab.File, room int) int {
 		}
 		if s != last {
 			last, name = s, s.QualifiedName()
-			size = perSymbol + protocol.StringSize(name)
+			size = symbolSize(name)
 		}
-		if room -= size; room < 0 {
+		if taken+size > room {
 			break
 		}
-		matches[i].Symbol = name
+		matches[i].Symbol, taken = name, taken+size
 	}
-	return room
+	return taken
+}
+
+// symbolSize bounds the bytes that a match's symbol takes in a reply.
+func symbolSize(name string) int {
+	if name == "" {
+		return 0
+	}
+	return len(`,"symbol":`) + protocol.StringSize(name)
 }
