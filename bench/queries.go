@@ -91,21 +91,22 @@ func (b *bench) judgeQueries(all, byClass []timing) {
 func (b *bench) timeQuery(z *zoekt, p protocol.GrepParams) (t timing, err error) {
 	var pages [][]byte
 	var printed, fromZoekt []byte
-	var errs [5]error
-	t.rts, errs[0] = timed(repeats, func() (err error) { pages, err = b.allPages(p); return err })
+	var errs [4]error
+	servers := []func() error{func() (err error) { pages, err = b.allPages(p); return err }}
+	if z != nil {
+		servers = append(servers, func() (err error) { fromZoekt, err = z.search(p); return err })
+	}
+	var times []float64
+	if times, errs[0] = inTurns(servers...); z != nil {
+		t.zoekt = times[1]
+	}
+	t.rts = times[0]
 	t.firstPage, errs[1] = timed(repeats, func() error { _, err := b.raw(protocol.Grep.Name, p); return err })
 	t.cli, errs[2] = timed(repeats, func() error {
 		_, err := b.search(append([]string{filepath.Join(b.daemon.Bin, "rts"), "grep"}, flags(p)...)...)
 		return err
 	})
-	t.ripgrep, errs[3] = timed(slowRepeats(b.scan), func() (err error) { printed, err = b.rg(flags(p)...); return err })
-	if z != nil {
-		search := func() (err error) { fromZoekt, err = z.search(p); return err }
-		warmUp, _ := timed(1, search)
-		if t.zoekt = warmUp; warmUp < 2 {
-			t.zoekt, errs[4] = timed(slowRepeats(warmUp), search)
-		}
-	}
+	t.ripgrep, errs[3] = timed(3, func() (err error) { printed, err = b.rg(flags(p)...); return err })
 	if err := errors.Join(errs[:]...); err != nil {
 		return t, err
 	}
@@ -124,14 +125,6 @@ func (b *bench) timeQuery(z *zoekt, p protocol.GrepParams) (t timing, err error)
 		log.Printf("%q: zoekt has %d files and rts %d", p.Text, zoektFiles(fromZoekt), files)
 	}
 	return t, b.agree(p, printed, matches)
-}
-
-// slowRepeats is how often to time what takes so many seconds.
-func slowRepeats(seconds float64) int {
-	if seconds > 0.2 {
-		return 1
-	}
-	return repeats
 }
 
 // raw calls a method and leaves its result undecoded, as is done with zoekt's.

@@ -21,6 +21,26 @@ func timed(n int, f func() error) (float64, error) {
 	return median(times), nil
 }
 
+// inTurns times rivals in three alternating series of calls, so that a machine
+// whose speed drifts treats them alike, and returns the median of each. A rival
+// that has used a second sits out the remaining calls.
+func inTurns(rivals ...func() error) ([]float64, error) {
+	const series = 3
+	times, spent := make([][]float64, len(rivals)), make([]float64, len(rivals))
+	for range series {
+		for i, rival := range rivals {
+			for n := 0; n < repeats && spent[i] < 1; n++ {
+				took, err := timed(1, rival)
+				if err != nil {
+					return spent, err
+				}
+				times[i], spent[i] = append(times[i], took), spent[i]+took
+			}
+		}
+	}
+	return column(times, median), nil
+}
+
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func geometricMean(values []float64) float64 {

@@ -9,7 +9,8 @@ import (
 // inBackground runs work on a thread that gives way to queries and to the
 // user's other programs.
 func inBackground(work func()) {
-	const niceness = 15
+	// Any lower, and on a busy machine the collector waits for this thread for seconds.
+	const niceness = 5
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -62,7 +62,7 @@ func (s *Snapshot) Candidates(q ngram.Query, reach Reach, scope Scope) iter.Seq[
 		return func() (Candidate, bool) {
 			for block := blocks.Next(at); block >= 0; block = blocks.Next(at) {
 				number := int(t.blocks[block].file)
-				if at = t.firstBlock(number + 1); !p.live.Has(number) {
+				if at = t.fileEnd(block); !p.live.Has(number) {
 					continue
 				}
 				if reach == WithinFile {

@@ -113,10 +113,21 @@ func (t *textSegment) firstBlock(i int) int {
 // widenToFiles adds to blocks all the others of their files.
 func (t *textSegment) widenToFiles(blocks bitset.Set) {
 	for b := blocks.Next(0); b >= 0; {
-		file := int(t.blocks[b].file)
-		blocks.AddRange(t.firstBlock(file), t.firstBlock(file+1))
-		b = blocks.Next(t.firstBlock(file + 1))
+		first, end := b, t.fileEnd(b)
+		for t.blocks[first].offset > 0 {
+			first--
+		}
+		blocks.AddRange(first, end)
+		b = blocks.Next(end)
 	}
+}
+
+// fileEnd returns the first block after those of b's file.
+func (t *textSegment) fileEnd(b int) int {
+	for b++; b < len(t.blocks) && t.blocks[b].offset > 0; {
+		b++
+	}
+	return b
 }
 
 // A textBuilder makes one text segment after another.
