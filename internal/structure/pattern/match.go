@@ -78,6 +78,12 @@ func (m *matcher) run(pc int, at, parent int32) bool {
 			}
 		}
 		switch {
+		case s.callee && at < end && m.Nodes[at].Next < end && m.KindOf(m.Nodes[at].Next).Name == "type_arguments":
+			arguments := &m.Nodes[m.Nodes[at].Next]
+			if !m.bind(s.holes[0], binding{isPart: true, part: facts.Span{Start: m.Nodes[at].Start, End: arguments.End}}) {
+				return false
+			}
+			at = arguments.Next
 		case at == end,
 			s.op == opOne && !m.bind(s.holes[0], binding{from: at, to: m.Nodes[at].Next}),
 			s.op == opLeaf && !m.bindParts(s, at):

@@ -27,6 +27,9 @@ type step struct {
 	kind  uint16
 	parts []string
 	holes []hole // one for opOne and opMany
+	// Go's grammar cannot tell an index from a type argument, so a hole for what
+	// is called takes the f[x] of f[x](y) whichever it was read as.
+	callee bool
 }
 
 // A reading is one way to understand a pattern.
@@ -145,6 +148,8 @@ func (r *reader) node(i int32) {
 	switch {
 	case holdsHole && r.isHole(n):
 		r.hole()
+		last := &r.steps[len(r.steps)-1]
+		last.callee = r.id == lang.Go && int(n.Next) < len(r.Nodes) && r.KindOf(n.Next).Name == "argument_list"
 	case !kind.Named && !holdsHole:
 		if !r.isTerminator(i) {
 			r.steps = append(r.steps, step{op: opToken, kind: n.Kind})
