@@ -109,11 +109,17 @@ func (c *comparison) compare(pattern string) (ratio float64, err error) {
 	for _, h := range theirs {
 		balance[h]--
 	}
+	listed := len(c.listed)
 	onlyOurs, err := c.judge(pattern, "rts", balance, 1)
 	if err != nil {
 		return 0, err
 	}
 	onlyTheirs, err := c.judge(pattern, "ast-grep", balance, -1)
+	if cause, known := knownDifferences[pattern]; !known {
+		c.unexplained += onlyOurs.total - onlyOurs.broken + onlyTheirs.total - onlyTheirs.broken
+	} else if len(c.listed) > listed {
+		c.listed = append(c.listed, fmt.Sprintf("- `%s`: known causes: %s\n", pattern, cause))
+	}
 	ratio = theirTime.Seconds() / ourTime.Seconds()
 	fmt.Printf("| %s | %d | %v | %v | %d ms | %d ms | %.1f× |\n", cell(pattern),
 		len(ours)-onlyOurs.total, onlyOurs, onlyTheirs, ourTime.Milliseconds(), theirTime.Milliseconds(), ratio)
@@ -150,11 +156,6 @@ func (c *comparison) judge(pattern, tool string, balance map[hit]int, sign int) 
 			c.listed = append(c.listed, fmt.Sprintf("- `%s`: only %s has %s:%d:%d%s (parse errors: %v)\n",
 				pattern, tool, h.file, h.line, h.column, h.holes, c.broken[h.file]))
 		}
-	}
-	if cause, known := knownDifferences[pattern]; !known {
-		c.unexplained += d.total - d.broken
-	} else if d.total > d.broken && sign < 0 {
-		c.listed = append(c.listed, fmt.Sprintf("- `%s`: known causes: %s\n", pattern, cause))
 	}
 	return d, nil
 }

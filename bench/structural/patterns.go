@@ -101,8 +101,13 @@ var meanings = map[string]string{
 	"$A ? $B : $C":                    "conditional_expression",
 }
 
+const commentsCount = "ast-grep counts a comment as a node"
+
 // knownDifferences gives the causes of those that are understood, by pattern.
 // docs/structural-search.md describes each.
 var knownDifferences = map[string]string{
-	"$F($A, $B, $C, $D, $E)": "ast-grep counts a comment as an argument; the two Go grammars read f[T](x) differently",
+	"$A = append($B, $C)":        commentsCount,
+	"for $I := range $X { $$$ }": commentsCount,
+	"$A ? $B : $C":               commentsCount,
+	"$F($A, $B, $C, $D, $E)":     commentsCount + ", and its $F does not take type arguments",
 }
