@@ -8,7 +8,10 @@
 // are indexed by nibble, so that a vector shuffle does 32 look-ups at once.
 package literal
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // A Needle is a non-empty string to look for.
 type Needle struct {
@@ -104,9 +107,16 @@ func (p *probe) test(text []byte, i int) byte {
 }
 
 // Index returns the first position in text at which a needle starts, or -1.
-func (f *Finder) Index(text []byte) int {
+func (f *Finder) Index(text []byte) int { return f.IndexUntil(context.Background(), text) }
+
+// checkEvery is how many positions are compared in vain between looks at a context.
+const checkEvery = 1024
+
+// IndexUntil is Index, but may return -1 once ctx has ended. That matters where a
+// long needle nearly matches at every position.
+func (f *Finder) IndexUntil(ctx context.Context, text []byte) int {
 	starts := len(text) - f.shortest + 1
-	for i := 0; i < starts; i++ {
+	for i, tries := 0, 1; i < starts && (tries%checkEvery != 0 || ctx.Err() == nil); i, tries = i+1, tries+1 {
 		if i += skip(&f.probes, text[i:], starts-i); i == starts {
 			break
 		}

@@ -2,6 +2,7 @@ package literal
 
 import (
 	"bytes"
+	"context"
 	"strings"
 	"testing"
 
@@ -53,6 +54,19 @@ func TestIndexEqualsPlainSearch(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnEndedContextStopsNearMisses(t *testing.T) {
+	needle := strings.Repeat("a", 2*maxOffset) + "b"
+	f, text := New(Needle{Text: needle}), []byte(strings.Repeat("a", 3*checkEvery)+needle)
+	ctx, cancel := context.WithCancel(t.Context())
+	if got := f.IndexUntil(ctx, text); got != 3*checkEvery {
+		t.Errorf("before the end: %d", got)
+	}
+	cancel()
+	if got := f.IndexUntil(ctx, text); got != -1 {
+		t.Errorf("the search went on to %d", got)
+	}
 }
 
 func BenchmarkIndex(b *testing.B) {

@@ -45,8 +45,8 @@ func (m *Matcher) Match(text []byte) bool {
 // Find returns the leftmost match that starts at or after from.
 func (m *Matcher) Find(from int) (start, end int, ok bool) {
 	if m.plainLen > 0 && m.filter != nil {
-		i := m.filter.Index(m.text[from:])
-		return from + i, from + i + m.plainLen, i >= 0
+		i := m.filter.IndexUntil(m.ctx, m.text[from:])
+		return from + i, from + i + m.plainLen, i >= 0 && m.ctx.Err() == nil
 	}
 	if m.ahead == nil {
 		m.ahead = m.newAhead()
@@ -83,6 +83,17 @@ func (m *Matcher) All(from int) iter.Seq2[int, int] {
 	}
 }
 
+// AllIn is All for some whole lines of the text, with positions counted in those.
+// Unlike a Reset to them and back, it makes no pass over the rest.
+func (m *Matcher) AllIn(lines []byte, from int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		text, crowded := m.text, m.crowded
+		m.text, m.crowded = lines, 0
+		m.All(from)(yield)
+		m.text, m.crowded = text, crowded
+	}
+}
+
 func (m *Matcher) newAhead() *dfa {
 	d := newDFA(m.forward())
 	switch {
@@ -100,7 +111,7 @@ func (m *Matcher) skip(from int) int {
 	if m.filter == nil {
 		return from
 	}
-	switch i := m.filter.Index(m.text[from:]); {
+	switch i := m.filter.IndexUntil(m.ctx, m.text[from:]); {
 	case i < 0:
 		return -1
 	case m.leading:

@@ -149,6 +149,9 @@ func TestAnEndedContextStopsTheMatcher(t *testing.T) {
 	if m.Match([]byte(noise(1<<20)+"c")) || len(m.ahead.states) > 2 {
 		t.Errorf("the matcher went on, to %d states", len(m.ahead.states))
 	}
+	if plain, _ := Compile("a", Options{}); plain.Matcher(ctx).Match([]byte("a")) {
+		t.Error("the search for a plain string went on")
+	}
 }
 
 func BenchmarkScan(b *testing.B) {

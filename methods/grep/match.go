@@ -41,20 +41,18 @@ func (c *collector) spans(shown *methods.Excerpt, start, end int) []protocol.Spa
 	base := c.lines.start
 	spans := []protocol.Span{{start - base, min(end-base, shown.End)}}
 	if !c.Multiline && !c.Structural() {
-		c.matcher.Reset(shown.Text)
-		for start, end := range c.matcher.All(start - base) {
+		for start, end := range c.matcher.AllIn(shown.Text, start-base) {
 			if start == spans[0][0] {
 				continue
 			}
 			if len(spans) == maxSpans {
 				shown.End = min(shown.End, start)
 			}
-			if start >= shown.End {
+			if start >= shown.End && shown.End < len(shown.Text) {
 				break
 			}
 			spans = append(spans, protocol.Span{start, min(end, shown.End)})
 		}
-		c.matcher.Reset(c.lines.text)
 	}
 	asSent(spans, *shown)
 	return spans

@@ -67,6 +67,7 @@ func params() *rapid.Generator[protocol.GrepParams] {
 		}
 		p.Paths = rapid.SampledFrom([][]string{nil, nil, {"a"}, {"a/b", "b.txt"}}).Draw(t, "paths")
 		p.Limit = rapid.SampledFrom([]int{1, 7, 1000}).Draw(t, "limit")
+		p.Spans = !p.Multiline && !p.Word && rapid.Bool().Draw(t, "spans")
 		p.FullLines, p.NoSymbols = true, true
 		return p
 	})
@@ -114,8 +115,19 @@ func plainScan(files map[string]string, p protocol.GrepParams) (matches []protoc
 				add(i, i, m[2])
 			}
 		}
+		for i := before; p.Spans && i < len(matches); i++ {
+			matches[i].Spans = plainSpans(re, matches[i].Text)
+		}
 	}
 	return matches
+}
+
+// plainSpans counts each byte that is not UTF-8 as the U+FFFD that is sent for it.
+func plainSpans(re *regexp.Regexp, line string) (spans []protocol.Span) {
+	for _, m := range re.FindAllStringIndex(string([]rune(line)), -1) {
+		spans = append(spans, protocol.Span(m))
+	}
+	return spans
 }
 
 // pages follows a search's cursors to the end, each page on a new snapshot.
