@@ -13,6 +13,10 @@ type Scope struct {
 	Admits    func(path string) bool // if not nil, only paths that it admits
 	Languages []lang.ID              // if any, only these
 	From      string                 // only this path and later ones
+
+	// Once Done is closed, Admits and Languages select nothing. They can be slow, and
+	// a search cannot look at its context while they pass over one file after another.
+	Done <-chan struct{}
 }
 
 // bounds returns a range of paths that holds the scope. No path is at or past
@@ -38,10 +42,6 @@ func (sc *Scope) within(files []*looseFile) []*looseFile {
 	return files
 }
 
-func (sc *Scope) hasPath(path string) bool {
-	return path >= sc.From && (len(sc.Paths) == 0 || sc.under(path)) && (sc.Admits == nil || sc.Admits(path))
-}
-
 // under reports whether path, or a directory above it, is one of sc.Paths.
 func (sc *Scope) under(path string) bool {
 	for end := len(path); end > 0; end-- {
@@ -56,14 +56,23 @@ func (sc *Scope) under(path string) bool {
 
 // InScope reports whether the scope selects f.
 func (s *Snapshot) InScope(f File, sc *Scope) bool {
-	if !sc.hasPath(f.Path) {
+	if f.Path < sc.From || len(sc.Paths) > 0 && !sc.under(f.Path) {
 		return false
 	}
-	if len(sc.Languages) == 0 {
+	if sc.Admits == nil && len(sc.Languages) == 0 {
 		return true
 	}
+	select {
+	case <-sc.Done:
+		return false
+	default:
+		return (sc.Admits == nil || sc.Admits(f.Path)) && (len(sc.Languages) == 0 || s.inLanguages(f, sc.Languages))
+	}
+}
+
+func (s *Snapshot) inLanguages(f File, languages []lang.ID) bool {
 	id := s.Language(f)
-	return slices.ContainsFunc(sc.Languages, func(want lang.ID) bool { return want == id || id == lang.C && want.Claims(f.Path) })
+	return slices.ContainsFunc(languages, func(want lang.ID) bool { return want == id || id == lang.C && want.Claims(f.Path) })
 }
 
 // Language returns a file's language by its name, or failing that by its #!

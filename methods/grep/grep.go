@@ -27,7 +27,7 @@ type search struct {
 
 // Grep finds text or structure in the snapshot's files.
 func Grep(ctx context.Context, snapshot *workspace.Snapshot, p protocol.GrepParams) (protocol.GrepResult, error) {
-	s, err := newSearch(snapshot, &p)
+	s, err := newSearch(ctx, snapshot, &p)
 	if err != nil {
 		return protocol.GrepResult{}, err
 	}
@@ -42,10 +42,10 @@ func Grep(ctx context.Context, snapshot *workspace.Snapshot, p protocol.GrepPara
 	if p.Cursor == "" {
 		result.Hints = append(result.Hints, s.hints(ctx, page.total > 0)...)
 	}
-	return result, nil
+	return result, context.Cause(ctx)
 }
 
-func newSearch(snapshot *workspace.Snapshot, p *protocol.GrepParams) (s *search, err error) {
+func newSearch(ctx context.Context, snapshot *workspace.Snapshot, p *protocol.GrepParams) (s *search, err error) {
 	s = &search{GrepParams: p, snapshot: snapshot}
 	if s.listsMatches() {
 		s.before, s.after = p.ContextLines()
@@ -61,6 +61,7 @@ func newSearch(snapshot *workspace.Snapshot, p *protocol.GrepParams) (s *search,
 	if s.scope, err = methods.Scope(snapshot, p.Scope); err != nil {
 		return nil, err
 	}
+	s.scope.Done = ctx.Done()
 	s.from, err = methods.Resume(snapshot, p.Cursor)
 	return s, err
 }

@@ -57,7 +57,7 @@ func (s *search) hints(ctx context.Context, foundSome bool) []string {
 func (s *search) firstMatch(ctx context.Context, p protocol.GrepParams) *protocol.Match {
 	p.Output, p.Limit, p.MaxPerFile, p.Context, p.Before, p.After = "", 1, 1, 0, 0, 0
 	p.NoSymbols = true
-	other, err := newSearch(s.snapshot, &p)
+	other, err := newSearch(ctx, s.snapshot, &p)
 	if err != nil {
 		return nil
 	}
