@@ -88,7 +88,8 @@ func (c *collector) end() found {
 		return f
 	}
 	if parsed, ok := c.snapshot.Indexed(c.file); ok {
-		f.size += nameMatches(f.matches, parsed.Facts, maxSymbolBytes)
+		size, _ := nameMatches(f.matches, parsed.Facts, protocol.MaxPageBytes) // the page ends before the room does
+		f.size += size
 	} else {
 		f.unnamed = c.file.Stat().Size <= source.MaxParseSize
 	}

@@ -55,9 +55,12 @@ func (p *page) nameSymbols(ctx context.Context) (all bool) {
 			}
 		},
 		func(f pageFile, file *workspace.Parsed) bool {
-			if all = all && file != nil; file != nil {
-				room -= nameMatches(f.matches, file.Facts, room)
+			if file == nil {
+				all = false
+				return true
 			}
+			taken, fit := nameMatches(f.matches, file.Facts, room)
+			room, all = room-taken, all && fit
 			return true
 		})
 	return all && err == nil
@@ -73,10 +76,10 @@ func spend(spent *atomic.Int64, n, budget int64) bool {
 }
 
 // nameMatches sets the symbols of one file's matches while there is room for
-// them in the reply, and returns how much they take.
-func nameMatches(matches []protocol.Match, file symtab.File, room int) (taken int) {
+// them in the reply, and returns how much they take and whether all did fit.
+func nameMatches(matches []protocol.Match, file symtab.File, room int) (taken int, fit bool) {
 	if file.Len() == 0 {
-		return 0
+		return 0, true
 	}
 	var (
 		last symtab.Symbol
@@ -93,11 +96,11 @@ func nameMatches(matches []protocol.Match, file symtab.File, room int) (taken in
 			size = symbolSize(name)
 		}
 		if taken+size > room {
-			break
+			return taken, false
 		}
 		matches[i].Symbol, taken = name, taken+size
 	}
-	return taken
+	return taken, true
 }
 
 // symbolSize bounds the bytes that a match's symbol takes in a reply.
