@@ -37,7 +37,7 @@ func (f *fixture) settleSymbols() string {
 	var symbols []string
 	rtstest.Await(f, "the symbol index", func() (done bool) {
 		f.inspect(func(s *Snapshot) {
-			if done = s.Unparsed() == nil && s.spares == nil; !done {
+			if done = s.Unparsed() == nil && len(s.spares) == 0; !done {
 				return
 			}
 			for file := range s.Files(Scope{}) {
@@ -89,7 +89,8 @@ func TestADamagedSymbolSegmentIsRebuilt(t *testing.T) {
 }
 
 func TestAFileThatKillsItsWorkerIsTriedOnce(t *testing.T) {
-	fatal := "x = <<" + strings.Repeat("A", 2000) + "\n"
+	name := strings.Repeat("A", 256) // the parser aborts on a here-document with such a name
+	fatal := "f(<<" + name + ")\nx\n" + name + "\n"
 	f, pool := newParsedFixture(t, map[string]string{"a.rb": fatal, "b.rb": "def fine; end\n"})
 	pool.Close()
 	f.reopenWith(pool)
