@@ -30,7 +30,8 @@ const leastShare = 500
 
 var shareBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// appendList appends a list that is not nil. A long one is encoded on all cores.
+// appendList appends a list that is not nil. A long one is encoded on all cores,
+// where nothing recovers from a fault, so its items must not point into a mapped file.
 func appendList[T any](dst []byte, list []T) ([]byte, error) {
 	n := min(runtime.GOMAXPROCS(0), len(list)/leastShare)
 	if n < 2 {

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -90,6 +91,20 @@ func TestReplyIsValidUTF8WithinItsEstimate(t *testing.T) {
 		}
 		if len(line)-envelope > StringSize(text) {
 			t.Fatalf("%q takes %d bytes, but StringSize is %d", text, len(line)-envelope, StringSize(text))
+		}
+	})
+}
+
+func TestAResultIsCutOutAsItWouldBeParsed(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		id, result := fmt.Append(nil, rapid.Int().Draw(t, "id")), GrepResult{}
+		result.Hints = rapid.SliceOf(rapid.String()).Draw(t, "hints")
+		line, _ := Grep.AppendReply([]byte(" "), id, &GrepParams{}, result)
+		line = line[:len(line)-len("\n")]
+		cut, err := ParseReply(line[1:])
+		parsed, _ := ParseReply(line) // the space rules the short way out
+		if err != nil || !reflect.DeepEqual(cut, parsed) {
+			t.Fatalf("got %s, %s and %v; want %s and %s", cut.ID, cut.Result, err, parsed.ID, parsed.Result)
 		}
 	})
 }

@@ -71,9 +71,8 @@ func (r *Reader) account(f File, text source.Text, err error) ([]byte, source.Re
 
 // A Chunk is some whole lines of a file's text.
 type Chunk struct {
-	Text   []byte
-	Offset int // of Text in the file's text
-	Line   int // the number of its first line
+	Text []byte
+	Line int // the number of its first line
 }
 
 // maxChunk keeps a chunk in the processor's cache between reading and searching.
@@ -110,16 +109,16 @@ func (r *Reader) chunks(c Candidate, margin int, yield func(Chunk) bool) {
 	}
 	blocks := c.segment.blocks[:record.blockEnd]
 	for first, end := range c.runs(margin) {
-		chunk, stop := Chunk{Offset: int(blocks[first].offset), Line: int(blocks[first].line)}, int(record.size)
+		chunk, start, stop := Chunk{Line: int(blocks[first].line)}, int(blocks[first].offset), int(record.size)
 		if end < len(blocks) {
 			stop = int(blocks[end].offset)
 		}
 		if whole != nil {
-			chunk.Text = whole[chunk.Offset:stop]
+			chunk.Text = whole[start:stop]
 		} else {
-			r.buf = slices.Grow(r.buf[:0], stop-chunk.Offset)
-			chunk.Text = r.buf[:stop-chunk.Offset]
-			if _, err := f.ReadAt(chunk.Text, int64(chunk.Offset)); err != nil {
+			r.buf = slices.Grow(r.buf[:0], stop-start)
+			chunk.Text = r.buf[:stop-start]
+			if _, err := f.ReadAt(chunk.Text, int64(start)); err != nil {
 				r.account(c.File, source.Text{}, err)
 				return
 			}

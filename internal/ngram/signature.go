@@ -112,8 +112,8 @@ func (s *signer) finish() (starts []uint32, matrix []uint64) {
 			}
 		}
 	}
-	starts = append(s.starts, uint32(s.blocks))
-	s.blocks, s.starts, s.strips = 0, nil, s.strips[:0]
+	s.starts = append(s.starts, uint32(s.blocks))
+	starts, s.starts, s.blocks, s.strips = s.starts, nil, 0, s.strips[:0]
 	return starts, matrix
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -136,6 +137,15 @@ func TestReadsFollowTheFilesLength(t *testing.T) {
 			t.Errorf("a file over the limit: %v", err)
 		}
 	})
+}
+
+func TestCarriageReturnsAreDroppedAsByAReplace(t *testing.T) {
+	for n := range 3 * 3 * 3 * 3 * 3 * 3 * 3 {
+		text := strings.NewReplacer("0", "\r", "1", "\n").Replace(strconv.FormatInt(int64(n), 3))
+		if got, want := string(dropCarriageReturns([]byte(text))), strings.ReplaceAll(text, "\r\n", "\n"); got != want {
+			t.Fatalf("%q gives %q, want %q", text, got, want)
+		}
+	}
 }
 
 func TestDecode(t *testing.T) {
