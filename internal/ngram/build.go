@@ -26,7 +26,8 @@ type Builder struct {
 	groupEnds []int
 
 	signer
-	lists [trigrams]list
+	lists    [trigrams]list
+	postings []byte
 }
 
 // A list is a trigram's postings while they are measured, and then written.
@@ -45,7 +46,8 @@ func (b *Builder) Full() bool { return len(b.words) >= fullWords }
 func (b *Builder) Add(block []byte) {
 	bit := uint64(1) << (b.blocks % 64)
 	if len(b.words) < 2*fullWords {
-		b.sign(block, markTrigrams(block, &b.group, bit))
+		b.sign(block)
+		markTrigrams(block, &b.group, bit)
 		// Text may have set these, since no trigram with a line end is left out yet.
 		b.group[aliasMark] &^= bit
 		b.group[skippedMark] &^= bit
@@ -53,7 +55,7 @@ func (b *Builder) Add(block []byte) {
 			b.group[aliasMark] |= bit
 		}
 	} else {
-		b.sign(nil, 0)
+		b.sign(nil)
 		b.group[skippedMark] |= bit
 	}
 	if b.blocks%64 == 0 {
@@ -61,23 +63,20 @@ func (b *Builder) Add(block []byte) {
 	}
 }
 
-// markTrigrams sets bit in the word of each trigram of block, and returns how
-// many different ones there are.
+// markTrigrams sets bit in the word of each trigram of block.
 //
 //go:noinline
-func markTrigrams(block []byte, group *[trigrams]uint64, bit uint64) (n int) {
+func markTrigrams(block []byte, group *[trigrams]uint64, bit uint64) {
 	var trigram uint32
-	for _, c := range block {
-		trigram = nextTrigram(trigram, c)
-		word := group[trigram]
-		group[trigram] = word | bit
-		var isNew int
-		if word < bit { // bit is the highest yet
-			isNew = 1
-		}
-		n += isNew
+	for ; len(block) >= 2; block = block[2:] {
+		first := nextTrigram(trigram, block[0])
+		trigram = (trigram<<(2*symbolBits) | uint32(symbols[block[0]])<<symbolBits | uint32(symbols[block[1]])) % trigrams
+		group[first] |= bit
+		group[trigram] |= bit
 	}
-	return n
+	for _, c := range block {
+		group[nextTrigram(trigram, c)] |= bit
+	}
 }
 
 func (b *Builder) endGroup() {
@@ -96,7 +95,7 @@ func (b *Builder) endGroup() {
 	b.groupEnds = append(b.groupEnds, len(b.words))
 }
 
-// Finish returns the sections of the index.
+// Finish returns the sections of the index. They are valid until the next Finish.
 func (b *Builder) Finish() [][]byte {
 	if b.blocks%64 != 0 {
 		b.endGroup()
@@ -107,7 +106,8 @@ func (b *Builder) Finish() [][]byte {
 		l.last = first + uint32(bits.Len64(word))
 	})
 	present, rank, starts := b.placeLists()
-	lists := make([]byte, starts[len(starts)-1])
+	b.postings = append(b.postings[:0], make([]byte, starts[len(starts)-1])...)
+	lists := b.postings
 	b.eachWord(func(l *list, first uint32, word uint64) {
 		if l.last == asBitmap {
 			binary.LittleEndian.PutUint64(lists[l.at+first/8:], word)

@@ -18,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) { testenv.Seeded(m, 200) }
 
-// varied has so many trigrams that two blocks with it never share a signature.
+// varied has so many 5-grams that a block with it fills a signature.
 var varied = func() (text string) {
 	for n := range 2200 {
 		text += fmt.Sprintf("%03x\n", n)

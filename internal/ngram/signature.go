@@ -1,6 +1,7 @@
 package ngram
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -15,8 +16,8 @@ const (
 	rowBits = 14
 	rows    = 1 << rowBits // the bits in a signature
 
-	// columnTrigrams is how varied the blocks that share a signature may be in all.
-	columnTrigrams = 4200
+	// fullColumn is how many bits a signature has once it takes no more blocks.
+	fullColumn = rows * 26 / 100
 )
 
 // rowOf hashes the first longGram of eight bytes.
@@ -45,27 +46,25 @@ func toLower(text []byte) {
 // A signer makes the signatures of one block after another.
 type signer struct {
 	blocks int
-	starts []uint32 // of each column, its first block
-	load   int      // the trigrams of the last column's blocks
+	ends   []uint32 // of each column, the block after its last
 
-	marks  [rows]byte // the last column, at a byte a bit, since setting a byte takes no read
+	marks  [rows]byte // the next column, at a byte a bit, since setting a byte takes no read
 	strips []strip    // the columns before it
 	text   []byte
+	matrix []uint64
 }
 
 // A strip is eight columns: a byte for each row.
 type strip [rows / 8]uint64
 
-func (s *signer) sign(block []byte, trigramCount int) {
-	if s.load += trigramCount; s.blocks == 0 || s.load > columnTrigrams {
-		s.endColumn()
-		s.starts, s.load = append(s.starts, uint32(s.blocks)), trigramCount
-	}
-	s.blocks++
+func (s *signer) sign(block []byte) {
 	s.text = padded(s.text, block)
 	markLongGrams(s.text, &s.marks)
 	toLower(s.text)
 	markLongGrams(s.text, &s.marks)
+	if s.blocks++; bytes.Count(s.marks[:], []byte{1}) >= fullColumn {
+		s.endColumn()
+	}
 }
 
 //go:noinline
@@ -81,10 +80,8 @@ func markLongGrams(text []byte, marks *[rows]byte) {
 
 // endColumn moves the marks to their strip.
 func (s *signer) endColumn() {
-	column := len(s.starts) - 1
-	if column < 0 {
-		return
-	}
+	column := len(s.ends)
+	s.ends = append(s.ends, uint32(s.blocks))
 	if column%64 == 0 {
 		s.strips = append(s.strips, make([]strip, 8)...)
 	}
@@ -99,7 +96,8 @@ func (s *signer) endColumn() {
 func (s *signer) finish() (starts []uint32, matrix []uint64) {
 	s.endColumn()
 	width := len(s.strips) / 8
-	matrix = make([]uint64, rows*width)
+	s.matrix = slices.Grow(s.matrix[:0], rows*width)
+	matrix = s.matrix[:rows*width]
 	const tile = 64 // rows, whose words stay in the cache until they are complete
 	for first := 0; first < rows; first += tile {
 		for word := range width {
@@ -112,8 +110,8 @@ func (s *signer) finish() (starts []uint32, matrix []uint64) {
 			}
 		}
 	}
-	s.starts = append(s.starts, uint32(s.blocks))
-	starts, s.starts, s.blocks, s.strips = s.starts, nil, 0, s.strips[:0]
+	starts = slices.Concat([]uint32{0}, s.ends)
+	s.blocks, s.ends, s.strips = 0, s.ends[:0], s.strips[:0]
 	return starts, matrix
 }
 
