@@ -91,22 +91,24 @@ func (b *bench) judgeQueries(all, byClass []timing) {
 func (b *bench) timeQuery(z *zoekt, p protocol.GrepParams) (t timing, err error) {
 	var pages [][]byte
 	var printed, fromZoekt []byte
-	var errs [4]error
+	var errs [3]error
 	servers := []func() error{func() (err error) { pages, err = b.allPages(p); return err }}
 	if z != nil {
 		servers = append(servers, func() (err error) { fromZoekt, err = z.search(p); return err })
 	}
-	var times []float64
-	if times, errs[0] = inTurns(servers...); z != nil {
+	times, err := inTurns(servers...)
+	if err != nil {
+		return t, err
+	}
+	if t.rts = times[0]; z != nil {
 		t.zoekt = times[1]
 	}
-	t.rts = times[0]
-	t.firstPage, errs[1] = timed(repeats, func() error { _, err := b.raw(protocol.Grep.Name, p); return err })
-	t.cli, errs[2] = timed(repeats, func() error {
+	t.firstPage, errs[0] = timed(repeats, func() error { _, err := b.raw(protocol.Grep.Name, p); return err })
+	t.cli, errs[1] = timed(repeats, func() error {
 		_, err := b.search(append([]string{filepath.Join(b.daemon.Bin, "rts"), "grep"}, flags(p)...)...)
 		return err
 	})
-	t.ripgrep, errs[3] = timed(3, func() (err error) { printed, err = b.rg(flags(p)...); return err })
+	t.ripgrep, errs[2] = timed(3, func() (err error) { printed, err = b.rg(flags(p)...); return err })
 	if err := errors.Join(errs[:]...); err != nil {
 		return t, err
 	}

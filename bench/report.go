@@ -22,19 +22,26 @@ func timed(n int, f func() error) (float64, error) {
 }
 
 // inTurns times rivals in three alternating series of calls, so that a machine
-// whose speed drifts treats them alike, and returns the median of each. A rival
-// that has used a second sits out the remaining calls.
+// whose speed drifts treats them alike, and returns the median of each. A first
+// call warms each up. It counts only if it is so slow that warmth cannot matter.
 func inTurns(rivals ...func() error) ([]float64, error) {
-	const series = 3
-	times, spent := make([][]float64, len(rivals)), make([]float64, len(rivals))
+	const series, slow, perSeries = 3, 5.0, 0.3
+	times := make([][]float64, len(rivals))
+	for i, rival := range rivals {
+		if took, err := timed(1, rival); err != nil {
+			return nil, err
+		} else if took > slow {
+			times[i], rivals[i] = []float64{took}, nil
+		}
+	}
 	for range series {
 		for i, rival := range rivals {
-			for n := 0; n < repeats && spent[i] < 1; n++ {
+			for n, spent := 0, 0.0; rival != nil && n < repeats && spent < perSeries; n++ {
 				took, err := timed(1, rival)
 				if err != nil {
-					return spent, err
+					return nil, err
 				}
-				times[i], spent[i] = append(times[i], took), spent[i]+took
+				times[i], spent = append(times[i], took), spent+took
 			}
 		}
 	}

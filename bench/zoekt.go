@@ -49,9 +49,11 @@ func (b *bench) startZoekt() (*zoekt, error) {
 	shards, _ := filepath.Glob(filepath.Join(index, "*.zoekt"))
 	var size int64
 	for _, shard := range shards {
-		if info, err := os.Stat(shard); err == nil {
-			size += info.Size()
+		data, err := os.ReadFile(shard) // which brings it into the page cache
+		if err != nil {
+			return nil, err
 		}
+		size += int64(len(data))
 	}
 	fmt.Printf("\nzoekt's index took %s and is %.0f MB.\n", took, megabytes(size))
 

@@ -12,10 +12,10 @@
 // So each block also has a signature: a bit array in which every 5-gram sets one
 // bit for its exact bytes and one for its lower-case form (the same bit, if it
 // has no capitals). Signatures all have one length, and neighbouring blocks
-// share one until it is a quarter full; the postings tell those apart well. They are the
-// columns of a matrix that is stored by rows, so testing a 5-gram against every
-// block is an AND over a few hundred adjacent bytes. That is quicker than
-// decoding a list, so the signatures go first.
+// share one until it is a quarter full; the postings tell those apart well.
+// They are the columns of a matrix that is stored by rows, so testing a 5-gram
+// against every block is an AND over a few hundred adjacent bytes. That is
+// quicker than decoding a list, so the signatures go first.
 package ngram
 
 const (
