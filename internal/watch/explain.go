@@ -8,7 +8,8 @@ import (
 
 // Explain reports whether the file at a relative path is searched, as of the last
 // Sync. If not, it says why, naming the file and line of the rule responsible.
-// Whether a file is binary is not known here.
+// Whether a file is binary is not known here. A directory is searched if the rules
+// let the search enter it.
 func (t *Tree) Explain(path string) (searched bool, why string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -18,7 +19,8 @@ func (t *Tree) Explain(path string) (searched bool, why string) {
 	d, rest := t.top.descend(path)
 	i, known := d.findFile(rest)
 	if !known {
-		return false, t.absence(d, rest)
+		why = t.absence(d, rest)
+		return why == "", why
 	}
 	switch d.files[i].skip {
 	case source.Denied:
@@ -65,6 +67,7 @@ func (t *Tree) refusal(path string) string {
 }
 
 // absence says why rest, which no rule refuses as a file, is not a file in d.
+// It returns "" for a directory that is searched.
 func (t *Tree) absence(d *dir, rest string) string {
 	const missing = "there is no such file"
 	handle, err := t.root.OpenDir(strings.TrimSuffix(t.relative(d.path), "/"))
@@ -78,10 +81,13 @@ func (t *Tree) absence(d *dir, rest string) string {
 	case info.Type == source.Other:
 		return t.relative(d.path) + name + " is a symbolic link or special file, and those are not followed"
 	case info.Type == source.Directory && !beneath:
-		if verdict := d.scope.Judge(d.path+name, true); !verdict.Counts() {
+		if verdict := d.scope.Judge(d.path+name, true); !verdict.Counts() || verdict.Denied != nil {
 			return t.policy.Explain(verdict)
 		}
-		return "it is a directory"
+		if below := d.subdir(name); below != nil && below.scope == nil {
+			return "it cannot be read"
+		}
+		return ""
 	}
 	return missing
 }

@@ -219,7 +219,8 @@ func TestExplain(t *testing.T) {
 	}{
 		{"a", true, ""},
 		{"new/file", true, "there is no such file"},
-		{"web", true, "it is a directory"},
+		{"web", true, ""},
+		{"private", false, "denied by " + home + "/.config/rts/deny:2"},
 		{"web/out", true, `ignored by "out/" (web/.gitignore:2)`},
 		{"web/out/x", false, `ignored by "out/" (web/.gitignore:2)`},
 		{"web/b.o", false, `ignored by "*.o" (web/.gitignore:3)`},
