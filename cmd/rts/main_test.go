@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -36,6 +37,9 @@ func TestCommands(t *testing.T) {
 		{"src", "read main.go:0", 2, "!count from 1"},
 		{".", "read Absent", 1, "!Absent"},
 		{".", "read token_budget", 1, "!\"token_budget\"; search with `rts find -z`"},
+		{".", "refs token_budget", 1, `!No definition of "token_budget"`},
+		{".", "status src", 0, "src is searched"},
+		{".", "status out", 1, ".gitignore:1"},
 		{"src", "outline main.go", 0, " 10-14 func run() error"},
 		{"src/net", "outline", 0, "conn.go: "},
 		{"src/net", "files", 0, "conn.go\nconn_test.go\n"},
@@ -73,6 +77,21 @@ func TestCommands(t *testing.T) {
 		}
 		if status != test.status || !strings.Contains(got, want) {
 			t.Errorf("rts %s: want status %d and %q, got %d:\n%s%s", test.args, test.status, test.want, status, stdout, stderr)
+		}
+	}
+}
+
+func TestFlagTermsSpareTheUsersText(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"Similar names: token_budget, find_symbol.":                  "",
+		`No definition of "a\"; code_pattern use globs" was found.`:  "",
+		"It matches (first at find_files.go:3). Unset word.":         "It matches (first at find_files.go:3). Drop -w.",
+		"token_budget must be a whole number":                        "--budget must be a whole number",
+		`code_pattern is not valid for go: "code_pattern(": it ends`: `--code is not valid for go: "code_pattern(": it ends`,
+		"Raise token_budget, or use find_symbol with pattern.":       "Raise --budget, or use `rts find` with pattern.",
+	} {
+		if got := inFlagTerms(sentence); got != cmp.Or(want, sentence) {
+			t.Errorf("inFlagTerms(%q) = %q", sentence, got)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,9 +83,12 @@ func printNotes(paging *protocol.Paging, found bool) {
 }
 
 // inFlagTerms replaces the params that the daemon's sentences name by the flags
-// that set them.
+// that set them. A sentence also holds the user's names and paths, which may be
+// spelt like a param. So what is quoted stays, and a param is known only by the
+// words around it or by opening a clause.
 func inFlagTerms(sentence string) string {
-	return strings.NewReplacer(
+	params := strings.NewReplacer("code_pattern", "--code", "structural_query", "--query", "within_symbol", "--within", "token_budget", "--budget")
+	phrases := strings.NewReplacer(
 		"set regex and multiline", "add -U",
 		"search for it as a literal", "add -F",
 		"use globs", "use -g",
@@ -92,15 +96,28 @@ func inFlagTerms(sentence string) string {
 		"Unset regex", "Add -F",
 		"Unset word", "Drop -w",
 		"Set case_insensitive", "Add -i",
-		"code_pattern", "--code",
-		"structural_query", "--query",
-		"within_symbol", "--within",
-		"token_budget", "--budget",
-		"calls_only", "--calls",
-		"find_symbol's query", "`rts find -z`",
-		"find_symbol", "`rts find`",
-		"find_files", "`rts files`",
-	).Replace(sentence)
+		"code_pattern or structural_query", "--code or --query",
+		"structural_query or code_pattern", "--query or --code",
+		"use code_pattern", "use --code",
+		"Check within_symbol with find_symbol", "Check --within with `rts find`",
+		"aise token_budget", "aise --budget",
+		"with limit, token_budget", "with --limit, --budget",
+		"with find_symbol's query", "with `rts find -z`",
+		"use find_symbol", "use `rts find`",
+		"with find_files", "with `rts files`",
+	)
+	quotedOrSubject := regexp.MustCompile(`"(\\.|[^"\\])*"|(^|[.;] )[a-z]+_[a-z]+[ :]`)
+	var b strings.Builder
+	done := 0
+	for _, at := range quotedOrSubject.FindAllStringIndex(sentence, -1) {
+		found := sentence[at[0]:at[1]]
+		if found[0] != '"' {
+			found = params.Replace(found)
+		}
+		b.WriteString(phrases.Replace(sentence[done:at[0]]) + found)
+		done = at[1]
+	}
+	return b.String() + phrases.Replace(sentence[done:])
 }
 
 // scopeFlags adds the flags that narrow a search to some files.
