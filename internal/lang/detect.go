@@ -23,15 +23,20 @@ func index(keys func(*language) string) map[string]ID {
 }
 
 // ByPath returns the language that a slash-separated path names. A .h file is C.
+// An extension may be in any letter case, unless the table has it as written: .C and .H are C++.
 func ByPath(file string) ID {
 	name := file[strings.LastIndexByte(file, '/')+1:]
 	if id, ok := byFileName[name]; ok {
 		return id
 	}
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		return byExtension[name[dot+1:]]
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 {
+		return None
 	}
-	return None
+	if id, ok := byExtension[name[dot+1:]]; ok {
+		return id
+	}
+	return byExtension[strings.ToLower(name[dot+1:])]
 }
 
 // Claims reports whether a search scoped to the language covers the path. Both C and C++ claim a .h file.

@@ -6,6 +6,11 @@ func TestDetect(t *testing.T) {
 	for _, c := range []struct{ path, text, want string }{
 		{"a/b.go", "", "go"},
 		{"a.go/b", "", ""},
+		{"SETUP.PY", "", "python"},
+		{"Main.Go", "", "go"},
+		{"A.CPP", "", "cpp"},
+		{"a.C", "", "cpp"},
+		{"a.H", "", "cpp"},
 		{"view.tsx", "", "typescript"},
 		{"sub/CMakeLists.txt", "", "cmake"},
 		{"bin/run", "#!/usr/bin/env -S X=1 python3.12 -u\n", "python"},
