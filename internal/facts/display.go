@@ -42,7 +42,14 @@ func DocText(text []byte, span Span) string {
 	}
 	lines := strings.Split(raw, "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(line), marker))
+		line = strings.TrimSpace(line)
+		// Sphinx's and Doxygen's markers for members end in a byte that may also begin the text.
+		if first, rest, _ := strings.Cut(line, " "); marker != "" && (first == "#:" || first == "///<" || first == "//!<") {
+			line = rest
+		} else {
+			line = strings.TrimLeft(line, marker)
+		}
+		lines[i] = strings.TrimSpace(line)
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n")) + ellipsis
 }

@@ -41,6 +41,9 @@ type File struct {
 }
 
 // Definition is a name that a file introduces.
+//
+// A field that is declared inside a method, as by self.x = 1, comes before that method and has its Whole and StartLine,
+// so that the method stays the innermost definition around all its code. The field's own lines are Line to EndLine.
 type Definition struct {
 	Name string
 	Kind Kind

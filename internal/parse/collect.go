@@ -38,6 +38,8 @@ type mark struct {
 	declared  bool
 
 	whole, name, owner, signature, doc facts.Span
+
+	ownEnd uint32 // where whole ended before hoistAttributes widened it, or 0
 }
 
 // trust orders the parses of one text. Where two find the same name, the lower value wins.
@@ -113,7 +115,7 @@ func (c *collector) add(m *match, t trust) {
 func (c *collector) addDefinition(m *match, t trust) {
 	d := mark{
 		kind: m.kind, trust: t, pattern: m.pattern, qualified: m.has(roleQualified), declared: m.has(roleDeclaration),
-		whole: m.spans[roleDefinition], name: m.spans[roleName], owner: m.spans[roleOwner], doc: m.spans[roleDoc],
+		whole: trimBlank(m.spans[roleDefinition], c.text), name: m.spans[roleName], owner: m.spans[roleOwner], doc: m.spans[roleDoc],
 	}
 	if d.qualified {
 		d.name = m.spans[roleQualified]
@@ -129,7 +131,7 @@ func (c *collector) addDefinition(m *match, t trust) {
 	if body := m.spans[roleBody]; !body.Empty() {
 		d.signature.End = body.Start
 	} else if !d.declared {
-		d.signature.End = c.lineEnd(d.name.End, d.whole.End)
+		d.signature.End = c.lineEnd(c.parametersEnd(d.name.End, d.whole.End), d.whole.End)
 	}
 	c.marks = append(c.marks, d)
 }

@@ -111,7 +111,7 @@ func (c *collector) hoistAttributes() {
 			open = open[:len(open)-1]
 		}
 		if n := len(open); m.role == roleAttribute && n >= 2 && open[n-1].kind.Callable() && open[n-2].kind.IsType() {
-			m.whole = open[n-1].whole
+			m.whole, m.ownEnd = open[n-1].whole, m.whole.End
 		} else if m.kind.Callable() || m.kind.IsType() {
 			open = append(open, m)
 		}

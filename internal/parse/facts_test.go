@@ -112,7 +112,8 @@ func checkInvariants(t interface{ Fatalf(string, ...any) }, f *facts.File, text 
 			t.Fatalf("%+v is out of order", d)
 		case int(d.Parent) >= i || d.Parent >= 0 && d.Whole.End > f.Definitions[d.Parent].Whole.End:
 			t.Fatalf("%+v is not inside its parent", d)
-		case d.Line != lineOf(d.NameOffset) || d.StartLine != lineOf(d.Whole.Start) || d.EndLine != lineOf(d.Whole.End-1):
+		case d.Line != lineOf(d.NameOffset) || d.StartLine != lineOf(d.Whole.Start) || d.EndLine < d.Line || d.EndLine > lineOf(d.Whole.End-1),
+			d.EndLine < lineOf(d.Whole.End-1) && !isValue(d.Kind):
 			t.Fatalf("%+v has wrong lines", d)
 		case int(d.Column) != int(d.NameOffset)-bytes.LastIndexByte(text[:d.NameOffset], '\n'):
 			t.Fatalf("%+v has a wrong column", d)

@@ -50,11 +50,11 @@ var grammars = [...]grammar{
 	lang.C:          {language: c.GetLanguage, queries: "c", reduce: (*skeleton.Skeleton).C},
 	lang.CPP:        {language: cpp.GetLanguage, queries: "cpp c", reduce: (*skeleton.Skeleton).CPP},
 	lang.Java:       {language: java.GetLanguage, queries: "java"},
-	lang.CSharp:     {language: csharp.GetLanguage, queries: "csharp"},
+	lang.CSharp:     {language: csharp.GetLanguage, queries: "csharp", respell: respellCSharp},
 	lang.Kotlin:     {language: kotlin.GetLanguage, queries: "kotlin", respell: respellKotlin},
 	lang.Swift:      {language: swift.GetLanguage, queries: "swift"},
 	lang.Ruby:       {language: ruby.GetLanguage, queries: "ruby"},
-	lang.PHP:        {language: php.GetLanguage, queries: "php"},
+	lang.PHP:        {language: php.GetLanguage, queries: "php", respell: respellPHP},
 	lang.Scala:      {language: scala.GetLanguage, queries: "scala"},
 	lang.Lua:        {language: lua.GetLanguage, queries: "lua", reduce: (*skeleton.Skeleton).Lua, assigns: true},
 	lang.Bash:       {language: bash.GetLanguage, queries: "bash", assigns: true},
@@ -69,7 +69,7 @@ func grammarOf(id lang.ID, path string) *grammar {
 	switch {
 	case !id.Parsed():
 		return nil
-	case id == lang.TypeScript && strings.HasSuffix(path, ".tsx"):
+	case id == lang.TypeScript && strings.HasSuffix(strings.ToLower(path), ".tsx"):
 		return &tsxGrammar
 	}
 	return &grammars[id]

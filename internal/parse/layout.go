@@ -24,9 +24,29 @@ func trimBlank(s facts.Span, text []byte) facts.Span {
 	return s
 }
 
+const longestSignature = 2048 // bytes
+
+// parametersEnd returns the end of the parentheses that follow the name before offset, as in "(*f)(int a)" or "F func(a int)".
+// It returns offset if there are none before the line ends or a value or a body starts.
+func (c *collector) parametersEnd(offset, limit uint32) uint32 {
+	depth := 0
+	for i := offset; i < min(limit, offset+longestSignature); i++ {
+		switch b := c.text[i]; {
+		case b == '(':
+			depth++
+		case b == ')' && depth > 0:
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case depth == 0 && (b == '=' || b == '{' || b == '\n' && c.text[i-1] != ')'):
+			return offset
+		}
+	}
+	return offset
+}
+
 // lineEnd returns the end of the line that holds offset, but no more than limit, and not far past what a signature can show.
 func (c *collector) lineEnd(offset, limit uint32) uint32 {
-	const longestSignature = 2048
 	limit = max(min(limit, offset+longestSignature), offset)
 	if n := bytes.IndexByte(c.text[offset:limit], '\n'); n >= 0 {
 		return offset + uint32(n)
@@ -56,13 +76,13 @@ func (c *collector) lineOf(offset, from uint32) uint32 {
 	return from + uint32(n)
 }
 
-func (n *nester) position(d *facts.Definition) {
+func (n *nester) position(d *facts.Definition, end uint32) {
 	from := uint32(1)
 	if len(n.found) > 0 {
 		from = n.found[len(n.found)-1].StartLine
 	}
 	d.StartLine = n.lineOf(d.Whole.Start, from)
-	d.Line, d.EndLine = n.lineOf(d.NameOffset, d.StartLine), n.lineOf(d.Whole.End-1, d.StartLine)
+	d.Line, d.EndLine = n.lineOf(d.NameOffset, d.StartLine), n.lineOf(end-1, d.StartLine)
 	d.Column = d.NameOffset - n.lines[d.Line-1] + 1
 }
 

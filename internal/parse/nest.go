@@ -47,7 +47,7 @@ func (n *nester) place(m *mark) {
 	if d.Doc.Empty() {
 		d.Doc = n.docComment(m)
 	}
-	n.position(&d)
+	n.position(&d, cmp.Or(m.ownEnd, m.whole.End))
 	if m.kind != facts.Macro {
 		m.kind = d.Kind
 		n.open = append(n.open, frame{mark: m, index: int32(len(n.found))})

@@ -36,6 +36,89 @@ func respellKotlin(text []byte) []byte {
 	return replace(text, "fun interface ", "interface     ")
 }
 
+var csharpBodiless = regexp.MustCompile(`^[ \t]*(\[.*\][ \t]*)?((public|internal|private|protected|file|sealed|abstract|static|partial|readonly|ref|unsafe|new)\s+)*` +
+	`(class|struct|interface)\s+\w+\s*([<(:][^{};/]*)?;\s`)
+
+// respellCSharp gives "class A;" a body, in place of its semicolon and the blank after that.
+func respellCSharp(text []byte) []byte {
+	respelt := append(bytes.Clone(text), '\n')
+	offset := 0
+	for line := range bytes.Lines(text) {
+		if bytes.Contains(line, []byte("class ")) || bytes.Contains(line, []byte("struct ")) || bytes.Contains(line, []byte("interface ")) {
+			if head := csharpBodiless.Find(respelt[offset:min(offset+longestSignature, len(respelt))]); head != nil {
+				copy(head[len(head)-2:], "{}")
+			}
+		}
+		offset += len(line)
+	}
+	return bytes.TrimSuffix(respelt, []byte("\n"))
+}
+
+var (
+	phpEnumHead  = regexp.MustCompile(`(?m)^[ \t]*enum\s+\w+[\w\s:,\\]*\{`)
+	phpEnumToken = regexp.MustCompile(`(?s)'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|/\*.*?\*/|(?://|#[^\[])[^\n]*|[{};]|` +
+		`\b(?:(?:public|protected|private|final)\s+)*const\s+(?:[\w?|\\]+\s+)?(\w+)\s*=`)
+)
+
+// respellPHP hides the constants of enums, which the grammar does not allow there.
+func respellPHP(text []byte) []byte {
+	if !bytes.Contains(text, []byte("enum ")) || !bytes.Contains(text, []byte("const ")) {
+		return text
+	}
+	respelt := bytes.Clone(text)
+	for rest := respelt; ; {
+		head := phpEnumHead.FindIndex(rest)
+		if head == nil {
+			return respelt
+		}
+		rest = constantsAsCases(rest[head[1]:])
+	}
+}
+
+// constantsAsCases turns each "const A = ['text'];" in an enum's body into "case  A    /*  */ ;", in place.
+// The comment keeps the string among the prose. It returns the text after the enum.
+func constantsAsCases(body []byte) []byte {
+	inValue := false
+	for depth := 1; depth > 0; {
+		at := phpEnumToken.FindSubmatchIndex(body)
+		if at == nil {
+			return nil
+		}
+		if inValue {
+			blank(body[:at[0]])
+		}
+		switch token := body[at[0]:at[1]]; {
+		case at[2] >= 0:
+			blank(body[at[0]:at[2]])
+			blank(body[at[3]:at[1]])
+			copy(token, "case")
+			inValue = true
+		case token[0] == '{':
+			depth, inValue = depth+1, false
+		case token[0] == '}':
+			depth, inValue = depth-1, false
+		case token[0] == ';':
+			inValue = false
+		case inValue && (token[0] == '"' || token[0] == '\''):
+			if blank(token); len(token) >= len("/**/") {
+				copy(token, "/*")
+				copy(token[len(token)-2:], "*/")
+			}
+		}
+		body = body[at[1]:]
+	}
+	return body
+}
+
+// blank keeps only the line ends, at which comments stop.
+func blank(text []byte) {
+	for i, b := range text {
+		if b != '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
 func replace(text []byte, from, to string) []byte {
 	if !bytes.Contains(text, []byte(from)) {
 		return text // without a copy
@@ -60,9 +143,7 @@ func respellMarkdown(text []byte) []byte {
 		case len(before) == 0 && bytes.HasPrefix(line, open):
 			open = nil
 		case len(before) > 0 && len(line)-len(before) >= shortestFence:
-			for i := len(before); i < len(line); i++ {
-				line[i] = ' '
-			}
+			blank(line[len(before):])
 		}
 	}
 	return respelt

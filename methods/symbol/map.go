@@ -142,6 +142,8 @@ func mostUsed(uses workspace.UseCounts, f workspace.Parsed, share, count int) []
 		kind, cost := s.Kind(), mapCost(s)
 		parent, nested := s.Parent()
 		switch {
+		case repeatsTag(s):
+			continue
 		case kind == facts.Field || kind == facts.EnumMember || nested && parent.Kind().Callable() || s.Declaration() && kind.IsType():
 			if len(list.results) > 0 {
 				continue

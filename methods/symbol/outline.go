@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"rts/internal/facts"
+	"rts/internal/lang"
 	"rts/internal/symtab"
 	"rts/protocol"
 	"rts/workspace"
@@ -40,7 +41,8 @@ func (r *request) outlineFile(path string, room int) (result protocol.OutlineRes
 	if err != nil {
 		return result, err
 	}
-	symbols := slices.Collect(parsed.Facts.Symbols())
+	symbols := slices.DeleteFunc(slices.Collect(parsed.Facts.Symbols()), repeatsTag)
+	slices.SortStableFunc(symbols, func(a, b symtab.Symbol) int { return cmp.Compare(firstLine(a), firstLine(b)) })
 	order := make([]int, len(symbols))
 	detail := make([]int, len(symbols))
 	for i, s := range symbols {
@@ -75,6 +77,15 @@ func (r *request) outlineFile(path string, room int) (result protocol.OutlineRes
 		result.Hints = []string{"The file is in no language that is parsed. Read it by lines."}
 	}
 	return result, nil
+}
+
+// repeatsTag reports whether a symbol is the second x of "typedef struct x {…} x", which tells a reader nothing new.
+func repeatsTag(s symtab.Symbol) bool {
+	if s.Kind() != facts.Type || s.File().Language().Family() != lang.C {
+		return false
+	}
+	tag, ok := s.File().AtOffset(int(s.Whole().Start))
+	return ok && tag.Kind().IsType() && tag.Kind() != facts.Type && tag.Name() == s.Name()
 }
 
 // detailLevel is greater the less an outline needs a symbol, and always greater than its parent's.

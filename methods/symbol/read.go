@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"rts/internal/facts"
 	"rts/internal/symtab"
 	"rts/methods"
 	"rts/protocol"
@@ -78,7 +79,7 @@ func (r *reading) byLines(p *protocol.ReadParams) error {
 }
 
 func itemOf(f workspace.File, s symtab.Symbol) protocol.ReadItem {
-	return protocol.ReadItem{File: f.Path, StartLine: s.StartLine(), EndLine: s.EndLine(), Symbol: s.QualifiedName()}
+	return protocol.ReadItem{File: f.Path, StartLine: firstLine(s), EndLine: s.EndLine(), Symbol: s.QualifiedName()}
 }
 
 func (r *reading) byName(p *protocol.ReadParams) error {
@@ -103,6 +104,9 @@ func (r *reading) byName(p *protocol.ReadParams) error {
 		}
 	}
 	all = slices.DeleteFunc(all, func(d ranked[definition]) bool { return d.value.Declaration() && defined[d.value.QualifiedName()] })
+	if slices.ContainsFunc(all, func(d ranked[definition]) bool { return d.value.Kind() != facts.Type }) {
+		all = slices.DeleteFunc(all, func(d ranked[definition]) bool { return repeatsTag(d.value.Symbol) })
+	}
 	for i, d := range all {
 		fitted, err := r.addDefinition(d)
 		if err != nil {

@@ -16,6 +16,9 @@
 (trait_declaration name: (_) @name body: (_) @body) @class
 (interface_declaration name: (_) @name body: (_) @body) @interface
 (enum_declaration name: (_) @name body: (_) @body) @enum
+; An enum's constant is respelt as a case. The test sees the first letters that were written.
+((enum_case "case" @_ name: (_) @name) @constant
+ (#match? @_ "^(cons|publ|prot|priv|fina)$"))
 (enum_case name: (_) @name) @enum_member
 
 (function_definition name: (_) @name body: (_) @body) @function
