@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rts/internal/facts"
 	"rts/internal/lang"
 )
 
@@ -27,6 +26,7 @@ const (
 	Called                   // the result of calling that
 	Instance                 // a value of that type, or of a subtype
 	Self                     // the enclosing object or type; it has no name, and comes only first
+	Super                    // Python's super(), with the name of its first argument if it has one; it comes only first
 )
 
 // maxSubstitutions bounds how many variables are followed to their initial values.
@@ -76,6 +76,12 @@ func (c *Code) rooted(i int, e Expression, depth int) (_ Expression, local bool)
 	}
 	if slices.Contains(c.syntax.Self, strings.TrimPrefix(e[0].Name, "$")) {
 		e[0] = Step{Kind: Self}
+		return e, true
+	}
+	if c.language == lang.Python && e[0] == (Step{Called, "super"}) {
+		if e[0] = (Step{Kind: Super}); !c.is(i+2, ")") {
+			e[0].Name = string(c.bytes(i + 2))
+		}
 		return e, true
 	}
 	b, ok := c.local(i)
@@ -212,43 +218,4 @@ func (c *Code) endsValue(i int) bool {
 // opensBlock reports whether the brace at i, which follows a name, is no literal of that name's type.
 func (c *Code) opensBlock(i int) bool {
 	return c.language != lang.Go && c.language != lang.Rust && c.language != lang.CSharp && c.language != lang.CPP || c.inControlHead(i)
-}
-
-// Declared returns what a definition holds or, if it is a function, returns. It reads only the definition's signature,
-// in which the name starts at nameOffset.
-func Declared(language lang.ID, signature []byte, nameOffset int, callable bool) Expression {
-	c := Code{text: signature}
-	c.setLanguage(language)
-	c.tokenise(facts.Span{End: uint32(len(signature))}, func(int) (facts.Span, bool) { return facts.Span{}, false })
-	name := c.tokenAt(nameOffset)
-	if !callable {
-		return c.declaredAt(name, 0)
-	}
-	if c.style.types == typeBefore && language != lang.PHP {
-		for c.is(name-1, "::") {
-			name -= 2
-		}
-		if start, ok := c.typeBefore(name); ok {
-			return c.typeFrom(start)
-		}
-		return nil
-	}
-	params := c.pastAngles(name + 1)
-	if c.is(params, "[") {
-		params = c.next(params)
-	}
-	result := c.next(params)
-	switch {
-	case !c.is(params, "("):
-		return nil
-	case language != lang.Go && c.is(result, "->", ":"):
-		return c.typeFrom(result + 1)
-	case language != lang.Go:
-		return nil
-	case !c.is(result, "("):
-		return c.typeFrom(result)
-	case c.isGoParameter(result + 1):
-		return c.declaredAt(result+1, 0)
-	}
-	return c.typeFrom(result + 1)
 }

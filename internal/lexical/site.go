@@ -14,12 +14,15 @@ type Site struct {
 	Receiver Expression
 	// Local is true if a parameter or local variable has the name here.
 	Local bool
+
+	last int // the name's last token
 }
 
 // Site reads the use of the name at text[start:end].
 func (c *Code) Site(start, end int) (site Site) {
 	first := c.enter(start)
 	last := c.tokenAt(end - 1)
+	site.last = last
 	site.Call, site.MaybeCall = c.called(first, last)
 	switch {
 	case c.kind(first-1) == selector && c.is(first-1, "::", `\`) && !c.endsOperand(first-2):

@@ -10,6 +10,7 @@ import (
 
 	"rts/internal/facts"
 	"rts/internal/lang"
+	"rts/internal/lexical"
 	"rts/internal/symtab"
 	"rts/methods"
 )
@@ -26,7 +27,7 @@ type definition struct {
 func (r *Resolver) newDefinition(m *module, s symtab.Symbol) *definition {
 	d := &definition{Symbol: s, module: m, owners: methods.Owners(s)}
 	d.private = sync.OnceValue(func() bool {
-		inHeader := strings.HasPrefix(path.Ext(m.Path), ".h")
+		inHeader := strings.HasPrefix(strings.ToLower(path.Ext(m.Path)), ".h")
 		switch {
 		case m.language == lang.Lua:
 			return bytes.HasPrefix(r.signature(d), []byte("local "))
@@ -79,4 +80,17 @@ func (r *Resolver) inSubclass(d *definition) bool {
 	head := r.signature(&definition{Symbol: class, module: d.module})
 	_, rest, _ := bytes.Cut(head, []byte(class.Name()))
 	return bytes.ContainsFunc(rest, unicode.IsLetter)
+}
+
+// wantedArities reads the signatures of the wanted definitions, if they are few and all functions.
+func (r *Resolver) wantedArities(f *family) (arities []lexical.Arity) {
+	const most = 8
+	wanted := slices.DeleteFunc(slices.Clone(f.all), func(d *definition) bool { return !d.wanted })
+	if len(wanted) > most || slices.ContainsFunc(wanted, func(d *definition) bool { return !d.Kind().Callable() }) {
+		return nil
+	}
+	for _, d := range wanted {
+		arities = append(arities, lexical.NewHead(d.Symbol, r.signature(d)).Arity())
+	}
+	return arities
 }

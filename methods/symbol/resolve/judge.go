@@ -96,6 +96,8 @@ func (f *File) judgeIn(p place) verdict {
 		return dropped
 	case len(p.owners) == 0 && (f.language == lang.Go || !f.family.global): // a Go package passes on no other's names
 		return dropped
+	case !f.family.global && !isCapitalised(f.name.Own) && p.isRustModule(): // it can export a variant again, but no method
+		return dropped
 	}
 	return byName // it may be inherited, promoted or exported again
 }
@@ -127,10 +129,18 @@ func (f *File) mayDispatch(members []*definition) bool {
 }
 
 func (f *File) judgeMember(scope []string, site lexical.Site) verdict {
+	if len(site.Receiver) == 1 && site.Receiver[0].Kind == lexical.Super {
+		return f.judgeSuper(scope, site.Receiver[0].Name)
+	}
 	// Only in a scripting language can a variable hold a module or a type.
 	ofValue := site.OfValue && (!f.language.Syntax().FileIsModule || f.language == lang.Rust) && f.language != lang.Ruby
+	unexported := f.language == lang.Go && !isCapitalised(f.name.Own)
 	if p, ok := f.evaluate(f.module, scope, site.Receiver, 0); ok && (p.value || !ofValue) {
-		return f.judgeIn(p)
+		v := f.judgeIn(p)
+		if v == byName && unexported && f.family.member && f.judgeUnexported() == dropped {
+			return dropped // neither promotion nor dispatch takes the name to another package
+		}
+		return v
 	}
 	ofValue = ofValue || f.language == lang.Go // which reaches a package only through an import
 	switch {
@@ -138,10 +148,19 @@ func (f *File) judgeMember(scope []string, site lexical.Site) verdict {
 		return byName
 	case ofValue && !f.family.member, len(f.family.homes) == 0 && len(f.name.Qualifiers) > 0:
 		return dropped
-	case f.language == lang.Go && !isCapitalised(f.name.Own):
+	case unexported:
 		return f.judgeUnexported()
 	}
 	return byName
+}
+
+// mayTake reports whether a Go call with so many arguments could be of a wanted definition, directly or through an interface.
+func (f *File) mayTake(given lexical.Arity) bool {
+	if !f.family.member {
+		return true
+	}
+	arities := f.family.arities()
+	return arities == nil || slices.ContainsFunc(arities, given.Overlaps)
 }
 
 // judgeUnexported decides on a Go member that only its own package can name.

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +26,15 @@ type place struct {
 func (p place) member(name string) place {
 	p.owners, p.value = append(slices.Clip(p.owners), name), false
 	return p
+}
+
+// rustLowerCaseType matches the types that are not capitalised: the primitive ones, and those named as in C.
+var rustLowerCaseType = regexp.MustCompile(`^([iuf](\d+|size)|bool|char|str|c_\w+|\w+_t)$`)
+
+// isRustModule reports whether a place is a module, by Rust's convention for names.
+func (p place) isRustModule() bool {
+	name := last(p.owners)
+	return p.from.language == lang.Rust && !p.value && !strings.ContainsFunc(name, unicode.IsUpper) && !rustLowerCaseType.MatchString(name)
 }
 
 // byOwner holds definitions of one name by their innermost owner, or "" if they have none.
@@ -92,7 +102,7 @@ const maxHops = 4
 
 // evaluate returns the place that an expression stands for, within the given scopes of a module.
 func (f *File) evaluate(m *module, scope []string, e lexical.Expression, hops int) (p place, ok bool) {
-	if len(e) == 0 || hops > maxHops {
+	if len(e) == 0 || e[0].Kind == lexical.Super || hops > maxHops {
 		return p, false
 	}
 	if p, ok = f.root(m, scope, e[0], hops); !ok {
@@ -174,7 +184,7 @@ func (f *File) follow(p place, step lexical.Step, definitions []*definition, hop
 	case kind.Callable() != (step.Kind == lexical.Called) && d.language != lang.Python, len(definitions) > 2:
 		return p, false
 	}
-	declared := lexical.Declared(d.language, f.signatureOf(d), d.NameOffset()-int(d.Signature().Start), d.Kind().Callable())
+	declared := f.headOf(d).Declared(d.Kind().Callable())
 	result, ok := f.evaluate(d.module, append(slices.Clip(d.owners), d.Name()), declared, hops+1)
 	return result, ok && (result.value || result.imported)
 }
@@ -201,11 +211,11 @@ func isCapitalised(name string) bool {
 	return unicode.IsUpper(first)
 }
 
-func (f *File) signatureOf(d *definition) []byte {
+func (f *File) headOf(d *definition) *lexical.Head {
 	if d.module == f.module {
-		return d.Signature().In(f.text)
+		return lexical.NewHead(d.Symbol, d.Signature().In(f.text))
 	}
-	return f.signature(d)
+	return lexical.NewHead(d.Symbol, f.signature(d))
 }
 
 // lookup returns a name's definitions in the files at hand: m, and those that define what is wanted. The type that a

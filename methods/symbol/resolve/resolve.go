@@ -73,6 +73,8 @@ type family struct {
 	// What is among the wanted ones.
 	member, global, field, nonType bool
 	inherits                       func() bool // one of them is in a class that has a base
+
+	arities func() []lexical.Arity // of the wanted ones in Go; nil if they are not known
 }
 
 // New returns a resolver for a name, given all its definitions.
@@ -104,6 +106,7 @@ func (r *Resolver) add(d *definition) {
 		f.inherits = sync.OnceValue(func() bool {
 			return slices.ContainsFunc(f.all, func(d *definition) bool { return d.wanted && r.inSubclass(d) })
 		})
+		f.arities = sync.OnceValue(func() []lexical.Arity { return r.wantedArities(f) })
 		r.families[d.language.Family()] = f
 	}
 	f.all, f.byOwner[last(d.owners)] = append(f.all, d), append(f.byOwner[last(d.owners)], d)
@@ -201,6 +204,9 @@ func (f *File) useAt(start int, word string) (Use, bool) {
 			use.Kind = Call
 		}
 		v = f.judge(start, word, site)
+		if v == byName && f.language == lang.Go && site.Member && site.Call && !f.mayTake(f.code.Arity(site)) {
+			v = dropped
+		}
 	}
 	use.Resolved = v == resolved
 	return use, v != dropped
