@@ -86,7 +86,7 @@ func (c *Code) rooted(i int, e Expression, depth int) (_ Expression, local bool)
 	}
 	b, ok := c.local(i)
 	switch {
-	case !ok:
+	case !ok, c.is(i+1, "::") && (c.language == lang.Rust || c.language == lang.CPP): // a path never starts with a variable
 		return e, false
 	case depth >= maxSubstitutions || e[0].Kind != Named || b.reassigned:
 		return nil, true
