@@ -85,7 +85,7 @@ func (b *bench) judgeQueries(all, byClass []timing) {
 	b.faster("linux", "First page of 200 against a ripgrep scan, median", b.scan/median(column(all, func(t timing) float64 { return t.firstPage })), 100)
 	rare := byClass[0]
 	b.faster("linux", "`rts grep` process, rare identifier, against ripgrep", rare.ripgrep/rare.cli, 40)
-	b.faster("small", "The same on the small project", rare.ripgrep/rare.cli, 1)
+	b.faster("small", "`rts grep` process, rare identifier, against ripgrep, on the small project", rare.ripgrep/rare.cli, 1)
 }
 
 func (b *bench) timeQuery(z *zoekt, p protocol.GrepParams) (t timing, err error) {

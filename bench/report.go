@@ -71,6 +71,8 @@ func megabytes(bytes int64) float64 { return float64(bytes) / 1e6 }
 // number prints two or three significant digits.
 func number(v float64) string {
 	switch {
+	case v == 0:
+		return "–"
 	case v >= 20:
 		return fmt.Sprintf("%.0f", v)
 	case v >= 2:

@@ -34,7 +34,7 @@ func (b *bench) scale() error {
 		{"go", "Go's tree", func(dir string) error { _, err := lab.Output("", "cp", "-r", b.daemon.Root, dir); return err }},
 		{"files", "50,000 small files", smallFiles},
 	} {
-		var builds [2]build
+		var builds [2]growth
 		var rests [2]condition
 		for i, copies := range []int{1, 10} {
 			root, err := b.Once(fmt.Sprintf("%s-times-%d", input.name, copies), func(dir string) (err error) {
@@ -52,7 +52,8 @@ func (b *bench) scale() error {
 			}
 		}
 		ten := "Ten times " + input.unit + ": "
-		b.atMost("go", ten+"build time", builds[1].seconds/builds[0].seconds, 10, "×")
+		b.atMost("go", ten+"time to index the text", builds[1].textSeconds/builds[0].textSeconds, 10, "×")
+		b.atMost("go", ten+"time to index everything", builds[1].seconds/builds[0].seconds, 10, "×")
 		b.atMost("go", ten+"index size", float64(builds[1].size)/float64(builds[0].size), 10, "×")
 		b.atMost("go", ten+"peak memory", float64(builds[1].peak)/float64(builds[0].peak), 10, "×")
 		b.atMost("go", ten+"rare literal", rests[1].latency/rests[0].latency, 2, "×")
@@ -60,8 +61,14 @@ func (b *bench) scale() error {
 	return nil
 }
 
+// A growth is a whole build, and how soon its text was ready.
+type growth struct {
+	build
+	textSeconds float64
+}
+
 // grow indexes one of scale's workspaces, and prints its row.
-func (b bench) grow(label, root, planted string, rare []protocol.GrepParams) (whole build, rest condition, err error) {
+func (b bench) grow(label, root, planted string, rare []protocol.GrepParams) (whole growth, rest condition, err error) {
 	if err := errors.Join(b.daemon.Stop(), os.WriteFile(filepath.Join(root, "planted.txt"), []byte(planted), 0o644)); err != nil {
 		return whole, rest, err
 	}
@@ -76,9 +83,10 @@ func (b bench) grow(label, root, planted string, rare []protocol.GrepParams) (wh
 	if err != nil {
 		return whole, rest, err
 	}
-	if whole, err = rebuild(b.daemon, lab.Ready); err != nil {
+	if whole.build, err = rebuild(b.daemon, lab.Ready); err != nil {
 		return whole, rest, err
 	}
+	whole.textSeconds = text.seconds
 	rest, err = b.condition(rare)
 	size := func(bytes int64) string { return number(megabytes(bytes)) + " MB" }
 	row(label, duration(text.seconds), duration(whole.seconds), size(whole.size), size(whole.peak), size(rest.memory), duration(rest.latency))

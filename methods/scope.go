@@ -1,6 +1,7 @@
 package methods
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -10,7 +11,9 @@ import (
 )
 
 // Scope checks a request's scope and translates it for the snapshot.
-func Scope(snapshot *workspace.Snapshot, p protocol.Scope) (scope workspace.Scope, err error) {
+// It may stop selecting files once ctx ends.
+func Scope(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Scope) (scope workspace.Scope, err error) {
+	scope.Done = ctx.Done()
 	for _, name := range p.Paths {
 		path, err := protocol.RelativePath(snapshot.Root(), name)
 		if err != nil {

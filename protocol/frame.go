@@ -18,6 +18,7 @@ type LineReader struct {
 	buf        []byte
 	start, end int  // buf[start:end] is read but not yet returned
 	scanned    int  // buf[start:scanned] has no newline
+	kept       int  // the length of the last long line that was kept; the next is likely to be similar
 	skipping   bool // the bytes up to the next newline belong to a dropped line
 	cut        bool // the stream ended inside a line
 }
@@ -68,7 +69,7 @@ func (r *LineReader) makeRoom() error {
 	case len(held) > MaxMessage:
 		return Errorf(MessageTooLarge, "the message is over 16 MiB; send less on one line")
 	case len(held) == len(r.buf):
-		size := 4 * len(r.buf)
+		size := max(4*len(r.buf), r.kept+r.kept/4)
 		if size >= MaxMessage {
 			size = MaxMessage + len("\n")
 		}
@@ -94,7 +95,7 @@ func (r *LineReader) Keep(part []byte) []byte {
 	if len(r.buf) == LineBuffer || r.start < r.end {
 		return bytes.Clone(part)
 	}
-	r.buf, r.start, r.scanned, r.end = make([]byte, LineBuffer), 0, 0, 0
+	r.buf, r.kept, r.start, r.scanned, r.end = make([]byte, LineBuffer), r.end, 0, 0, 0
 	return part
 }
 

@@ -102,7 +102,7 @@ func (b *Builder) Finish() [][]byte {
 	}
 	b.eachWord(func(l *list, first uint32, word uint64) {
 		// Only the gap to a word's first block can need skips.
-		l.at += uint32(bits.OnesCount64(word)) + (first+uint32(bits.TrailingZeros64(word))-l.last)/maxGap
+		l.at += uint32(bits.OnesCount64(word)) + skipSize(first+uint32(bits.TrailingZeros64(word))-l.last)
 		l.last = first + uint32(bits.Len64(word))
 	})
 	present, rank, starts := b.placeLists()
@@ -115,9 +115,14 @@ func (b *Builder) Finish() [][]byte {
 		}
 		for ; word != 0; word &= word - 1 {
 			gap := first + uint32(bits.TrailingZeros64(word)) - l.last
-			l.at += 1 + gap/maxGap // the zeros passed over are the skips
-			lists[l.at-1] = byte(1 + gap%maxGap)
 			l.last += gap + 1
+			for gap >= maxGap {
+				n := min(gap/maxGap, maxGap)
+				lists[l.at], lists[l.at+1] = 0, byte(n)
+				l.at, gap = l.at+2, gap-n*maxGap
+			}
+			lists[l.at] = byte(1 + gap)
+			l.at++
 		}
 	})
 	columns, matrix := b.finish()

@@ -6,7 +6,8 @@
 // Postings list, for each trigram, exactly the blocks that hold it. Trigrams are
 // taken over a six-bit alphabet without case, so there are 2^18 of them and a
 // bitmap with ranks serves as their dictionary. A list is a bitmap of blocks or,
-// if that is shorter, one byte per gap between blocks, where 0 skips 255.
+// if that is shorter, one byte per gap between blocks, where a 0 and then n
+// skip n times 255.
 //
 // Code has so few distinct trigrams that most blocks hold most of a long name's.
 // So each block also has a signature: a bit array in which every 5-gram sets one
@@ -71,3 +72,6 @@ const (
 )
 
 const maxGap = 255
+
+// skipSize returns how many bytes it takes to skip all but the last 255 blocks of a gap.
+func skipSize(gap uint32) uint32 { return 2 * ((gap/maxGap + maxGap - 1) / maxGap) }

@@ -144,12 +144,13 @@ func (s *search) decode(list []byte) bitset.Set {
 	}
 	clear(set)
 	block := -1
-	for _, gap := range list {
-		if gap == 0 {
-			block += maxGap
+	for i := 0; i < len(list); i++ {
+		if list[i] == 0 {
+			i++
+			block += maxGap * int(list[i])
 			continue
 		}
-		block += int(gap)
+		block += int(list[i])
 		set.Add(block)
 	}
 	return set

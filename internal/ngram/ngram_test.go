@@ -41,7 +41,7 @@ func TestNoMatchingBlockIsRuledOut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var blocks []string
 		for _, text := range rapid.SliceOfN(regextest.Text(), 1, 8).Draw(t, "blocks") {
-			gap := rapid.SampledFrom([]int{0, 0, 1, 254, 255, 256, 510}).Draw(t, "gap")
+			gap := rapid.SampledFrom([]int{0, 0, 1, 254, 255, 256, 510, 3000}).Draw(t, "gap")
 			blocks = append(blocks, make([]string, gap)...)
 			columns := rapid.SampledFrom([]int{0, 0, 1, 7, 8, 63}).Draw(t, "columns")
 			blocks = append(append(blocks, slices.Repeat([]string{varied}, columns)...), text)
@@ -58,6 +58,17 @@ func TestNoMatchingBlockIsRuledOut(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestGapsPastOneSkip(t *testing.T) {
+	want := []int{0, 255 * 256, 2*255*256 + 1}
+	blocks := make([]string, want[2]+1)
+	for _, i := range want {
+		blocks[i] = "rare\n"
+	}
+	if got := candidates(new(ngram.Builder), blocks, ngram.Literal("rare", false)); !slices.Equal(got, want) {
+		t.Errorf("blocks %v, want %v", got, want)
+	}
 }
 
 func TestFiltersRuleOut(t *testing.T) {

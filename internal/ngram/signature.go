@@ -17,7 +17,7 @@ const (
 	rows    = 1 << rowBits // the bits in a signature
 
 	// fullColumn is how many bits a signature has once it takes no more blocks.
-	fullColumn = rows * 26 / 100
+	fullColumn = rows / 4
 )
 
 // rowOf hashes the first longGram of eight bytes.

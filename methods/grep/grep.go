@@ -58,10 +58,9 @@ func newSearch(ctx context.Context, snapshot *workspace.Snapshot, p *protocol.Gr
 			return nil, err
 		}
 	}
-	if s.scope, err = methods.Scope(snapshot, p.Scope); err != nil {
+	if s.scope, err = methods.Scope(ctx, snapshot, p.Scope); err != nil {
 		return nil, err
 	}
-	s.scope.Done = ctx.Done()
 	s.from, err = methods.Resume(snapshot, p.Cursor)
 	return s, err
 }

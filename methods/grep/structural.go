@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"rts/internal/lang"
 	"rts/internal/ngram"
@@ -21,9 +20,6 @@ import (
 	"rts/protocol"
 	"rts/workspace"
 )
-
-// structuralBudget is how long one structural request may take.
-const structuralBudget = 5 * time.Second
 
 // maxFileHints bounds the hints that are each about one file.
 const maxFileHints = 3
@@ -49,7 +45,7 @@ type plan struct {
 
 // structural answers a request for structure, within its budget.
 func (s *search) structural(outer context.Context) (result protocol.GrepResult, err error) {
-	ctx, cancel := context.WithTimeoutCause(outer, structuralBudget, errOverBudget)
+	ctx, cancel := context.WithTimeoutCause(outer, protocol.StructuralBudget, errOverBudget)
 	defer cancel()
 	overBudget := func(err error) bool {
 		return err != nil && outer.Err() == nil && (ctx.Err() != nil || errors.Is(err, worker.ErrOvertime))
@@ -148,7 +144,7 @@ func (st *structuralSearch) endEarly(p *page) error {
 		p.next = &methods.Position{Path: p.last + "\x00"} // the least path after it
 		st.notes = append(st.notes, fmt.Sprintf(
 			"The search stopped after %v, so this covers only the files up to %s; go on with the cursor, or narrow it with a name or with paths.",
-			structuralBudget, protocol.Quote(p.last)))
+			protocol.StructuralBudget, protocol.Quote(p.last)))
 	default:
 		for first := range st.candidates() {
 			return st.timeout("did not finish " + protocol.Quote(first.Path))
@@ -158,7 +154,7 @@ func (st *structuralSearch) endEarly(p *page) error {
 }
 
 func (st *structuralSearch) timeout(what string) error {
-	return protocol.Errorf(protocol.StructuralQueryTimeout, "%s %s within %v; %s", st.param(), what, structuralBudget, st.simplify())
+	return protocol.Errorf(protocol.StructuralQueryTimeout, "%s %s within %v; %s", st.param(), what, protocol.StructuralBudget, st.simplify())
 }
 
 func (st *structuralSearch) tooCostly(what string) error {

@@ -16,8 +16,8 @@ import (
 	"rts/workspace"
 )
 
-// maxCaptureText is how much of a capture's text is sent.
-const maxCaptureText = 8 << 10
+// The workers, which do not know the protocol, must keep as many captures as it sends.
+const _ = uint(syntax.MaxCaptures - protocol.MaxCaptures)
 
 // A structuralFinder searches one file after another, for one goroutine.
 type structuralFinder struct {
@@ -124,9 +124,9 @@ func (f *structuralFinder) addCaptures(m *protocol.Match, captures []syntax.Capt
 	if len(captures) == 0 {
 		return
 	}
-	m.Captures, m.CapturesCut = map[string][]protocol.Capture{}, len(captures) > syntax.MaxCaptures
-	for _, c := range captures[:min(len(captures), syntax.MaxCaptures)] {
-		shown := methods.Cut(c.In(f.text), 0, maxCaptureText, maxCaptureText)
+	m.Captures, m.CapturesCut = map[string][]protocol.Capture{}, len(captures) > protocol.MaxCaptures
+	for _, c := range captures[:min(len(captures), protocol.MaxCaptures)] {
+		shown := methods.Cut(c.In(f.text), 0, protocol.MaxCaptureBytes, protocol.MaxCaptureBytes)
 		capture := protocol.Capture{Text: string(shown.Text[:shown.End]), Cut: shown.Partial()}
 		capture.Line, capture.Column = f.position(int(c.Start))
 		m.Captures[names[c.Name]] = append(m.Captures[names[c.Name]], capture)

@@ -13,7 +13,7 @@ import (
 
 // FindFiles answers Index.FindFiles. It goes by paths alone, so it lists binary files too.
 func FindFiles(ctx context.Context, snapshot *workspace.Snapshot, p protocol.FindFilesParams) (result protocol.FindFilesResult, err error) {
-	scope, err := methods.Scope(snapshot, p.Scope)
+	scope, err := methods.Scope(ctx, snapshot, p.Scope)
 	if err != nil {
 		return result, err
 	}
@@ -22,7 +22,7 @@ func FindFiles(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Fin
 		return result, err
 	}
 	if protocol.HasWildcards(p.Query) {
-		if scope, err = narrowByGlob(snapshot, scope, p.Query, p.GlobBase); err != nil {
+		if scope, err = narrowByGlob(ctx, snapshot, scope, p.Query, p.GlobBase); err != nil {
 			return result, err
 		}
 		p.Query = ""
@@ -58,8 +58,8 @@ func FindFiles(ctx context.Context, snapshot *workspace.Snapshot, p protocol.Fin
 }
 
 // narrowByGlob returns the part of a scope that matches a glob too.
-func narrowByGlob(snapshot *workspace.Snapshot, scope workspace.Scope, glob, base string) (workspace.Scope, error) {
-	matching, err := methods.Scope(snapshot, protocol.Scope{Globs: []string{glob}, GlobBase: base})
+func narrowByGlob(ctx context.Context, snapshot *workspace.Snapshot, scope workspace.Scope, glob, base string) (workspace.Scope, error) {
+	matching, err := methods.Scope(ctx, snapshot, protocol.Scope{Globs: []string{glob}, GlobBase: base})
 	if admits := scope.Admits; admits != nil {
 		scope.Admits = func(path string) bool { return admits(path) && matching.Admits(path) }
 	} else {

@@ -16,7 +16,7 @@ func Find(ctx context.Context, snapshot *workspace.Snapshot, p protocol.FindSymb
 }
 
 func (r *request) find(p protocol.FindSymbolParams) (result protocol.FindSymbolResult, err error) {
-	scope, err := methods.Scope(r.snapshot, p.Scope)
+	scope, err := methods.Scope(r.ctx, r.snapshot, p.Scope)
 	if err != nil {
 		return result, err
 	}

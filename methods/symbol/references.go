@@ -36,7 +36,7 @@ type referencePage struct {
 }
 
 func (p *referencePage) fill() (err error) {
-	if p.scope, err = methods.Scope(p.snapshot, p.params.Scope); err != nil {
+	if p.scope, err = methods.Scope(p.ctx, p.snapshot, p.params.Scope); err != nil {
 		return err
 	}
 	if err := p.resume(); err != nil {
