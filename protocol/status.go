@@ -47,5 +47,5 @@ type Progress struct {
 type FileStatus struct {
 	Path     string `json:"path" doc:"Relative to the root."`
 	Searched bool   `json:"searched" doc:"Queries see the file."`
-	Why      string `json:"why" doc:"The reason, naming the rule if one decides."`
+	Why      string `json:"why" doc:"If not, the reason, naming the rule if one decides."`
 }

@@ -132,7 +132,7 @@ func (r *StatusResult) print(w *printer) {
 	if f := r.File; f != nil {
 		w.path(f.Path)
 		if f.Searched {
-			w.linef(" is searched: %s", f.Why)
+			w.linef(" is searched")
 		} else {
 			w.linef(" is not searched: %s", f.Why)
 		}

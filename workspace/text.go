@@ -16,7 +16,7 @@ import (
 
 // textVersion must change with the layout of a text segment, and with anything
 // that decides its content: decoding, masking, language ids and n-grams.
-const textVersion = 2
+const textVersion = 3
 
 // A text segment indexes some files, in path order. Each file's text is cut at
 // line ends into blocks, and an n-gram index over the blocks follows these

@@ -66,6 +66,17 @@ func (s Symbol) Parent() (Symbol, bool) {
 // StartLine returns the first line of the whole definition.
 func (s Symbol) StartLine() int { return int(s.field(colStartLine)) }
 
+// FirstLine returns the line on which the definition's own text starts. It differs from StartLine for a field that is
+// declared inside a method, which is stored from that method's start.
+func (s Symbol) FirstLine() int {
+	if kind := s.Kind(); kind == facts.Field || kind == facts.Constant {
+		if around, ok := s.file.AtOffset(s.NameOffset()); ok && around.Kind().Callable() && around.Whole().Start == s.Whole().Start {
+			return s.Line()
+		}
+	}
+	return s.StartLine()
+}
+
 // EndLine returns the last line of the whole definition.
 func (s Symbol) EndLine() int { return int(s.field(colStartLine) + s.field(colEndLine)) }
 

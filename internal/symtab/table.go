@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever the format does, or the facts that the parsers find.
-const Version = 2
+const Version = 3
 
 // A table is a list of sections: the packed columns below (see column), then the plain byte sections.
 const (

@@ -20,11 +20,14 @@ type found struct {
 	unnamed bool             // they lack their symbols, as the index has none for the file yet
 }
 
-// A collector turns the byte ranges that match into a file's results, and stops
-// once they are more than a page. It serves one goroutine.
+// A collector turns the byte ranges that match into one file's results after
+// another. It serves one goroutine, which takes files in order. So once it has
+// listed more than a page, nothing further can be on that page, and it stops.
 type collector struct {
 	*search
 	matcher *regex.Matcher // on the current chunk; nil if there is no text
+
+	listed, size int // the matches that it has listed in all files, and their size
 
 	file  workspace.File
 	seen  int // matches in the file, also those of earlier pages
@@ -38,10 +41,14 @@ type collector struct {
 // begin starts on a file, and reports whether it is worth searching.
 func (c *collector) begin(ctx context.Context, reader *workspace.Reader, file workspace.File) (bool, error) {
 	c.file, c.seen, c.found = file, 0, found{matches: c.found.matches[:0]}
-	if c.symbolNames == nil {
-		return true, nil
+	if c.overflows() || c.symbolNames == nil {
+		return !c.overflows(), nil
 	}
 	return c.findWithin(ctx, reader, file)
+}
+
+func (c *collector) overflows() bool {
+	return c.listed > c.PageSize() || c.listed > 1 && c.size > maxPageBytes
 }
 
 // setChunk gives the text that the next ranges refer to.
@@ -63,13 +70,11 @@ func (c *collector) add(start, end int, amend func(*protocol.Match)) bool {
 			if c.describe(m, start, end); amend != nil {
 				amend(m)
 			}
-			c.found.size += replySize(m)
-			if c.found.count > c.PageSize() || c.found.count > 1 && c.found.size > maxPageBytes {
-				return false
-			}
+			size := replySize(m)
+			c.listed, c.size, c.found.size = c.listed+1, c.size+size, c.found.size+size
 		}
 	}
-	return c.seen != c.MaxPerFile
+	return c.seen != c.MaxPerFile && !c.overflows()
 }
 
 // reported reports whether an earlier page had the next match, which starts there.

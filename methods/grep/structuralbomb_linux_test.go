@@ -148,16 +148,17 @@ func TestCancelKillsAStructuralSearch(t *testing.T) {
 
 func TestASlowRegexInAPredicateEndsWithTheBudget(t *testing.T) {
 	// Nearly every byte of this string takes the regex to a state of its own, and
-	// it is read again for each node around it.
+	// it is read again for each node around it. The final "bc" gets it past the
+	// search for literals.
 	text, random := make([]byte, 1<<20), rand.New(rand.NewPCG(1, 1))
 	for i := range text {
 		text[i] = "ab"[random.IntN(2)]
 	}
-	nested := strings.Repeat("(", 2000) + "`" + string(text) + "dc`" + strings.Repeat(")", 2000)
+	nested := strings.Repeat("(", 2000) + "`" + string(text) + "dbc`" + strings.Repeat(")", 2000)
 	conn := startBombed(t, rtstest.Files{"long.go": "package a\nvar x = " + nested + "\n"}).Dial()
 	conn.Send(queryRequest("((parenthesized_expression) @s"+strings.Repeat(`(#not-match? @s "[ab]*a[ab]{900}c")`, 32)+")", "long.go", inBudget))
 	if got := rtstest.Outcome(conn.Receive()); got != protocol.StructuralQueryTimeout {
-		t.Errorf("got %s", got)
+		t.Errorf("got %.300s", got)
 	}
 }
 

@@ -39,7 +39,7 @@ func (c *collector) findWithin(ctx context.Context, reader *workspace.Reader, fi
 	}
 	var all []lineRange
 	for _, s := range methods.Definitions(parsed, c.symbolNames) {
-		all = append(all, lineRange{s.StartLine(), s.EndLine()})
+		all = append(all, lineRange{s.FirstLine(), s.EndLine()})
 	}
 	slices.SortFunc(all, func(a, b lineRange) int { return cmp.Compare(a.first, b.first) })
 	c.within = c.within[:0]

@@ -2,7 +2,6 @@ package symbol
 
 import (
 	"rts/internal/facts"
-	"rts/internal/symtab"
 	"rts/protocol"
 	"rts/workspace"
 )
@@ -15,24 +14,13 @@ func describe(d definition, text []byte, offset uint32, withDoc bool) protocol.S
 	}
 	symbol := protocol.Symbol{
 		Name: d.Name(), QualifiedName: d.QualifiedName(), Kind: d.Kind().String(), Language: d.file.Facts.Language().String(),
-		File: d.file.Path, Line: d.Line(), Column: d.Column(), StartLine: firstLine(d.Symbol), EndLine: d.EndLine(),
+		File: d.file.Path, Line: d.Line(), Column: d.Column(), StartLine: d.FirstLine(), EndLine: d.EndLine(),
 		Signature: facts.SignatureText(text, shift(d.Signature())), Declaration: d.Declaration(),
 	}
 	if doc := d.Doc(); withDoc && !doc.Empty() {
 		symbol.Doc = facts.DocText(text, shift(doc))
 	}
 	return symbol
-}
-
-// firstLine returns the line on which a definition's own text starts. A field that is declared inside a method is
-// indexed from that method's start.
-func firstLine(s symtab.Symbol) int {
-	if kind := s.Kind(); kind == facts.Field || kind == facts.Constant {
-		if around, ok := s.File().AtOffset(s.NameOffset()); ok && around.Kind().Callable() && around.Whole().Start == s.Whole().Start {
-			return s.Line()
-		}
-	}
-	return s.StartLine()
 }
 
 // describeFromDisk describes a definition, reading only its signature and doc comment.

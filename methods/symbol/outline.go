@@ -42,7 +42,7 @@ func (r *request) outlineFile(path string, room int) (result protocol.OutlineRes
 		return result, err
 	}
 	symbols := slices.DeleteFunc(slices.Collect(parsed.Facts.Symbols()), repeatsTag)
-	slices.SortStableFunc(symbols, func(a, b symtab.Symbol) int { return cmp.Compare(firstLine(a), firstLine(b)) })
+	slices.SortStableFunc(symbols, func(a, b symtab.Symbol) int { return cmp.Compare(a.FirstLine(), b.FirstLine()) })
 	order := make([]int, len(symbols))
 	detail := make([]int, len(symbols))
 	for i, s := range symbols {

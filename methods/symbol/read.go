@@ -79,7 +79,7 @@ func (r *reading) byLines(p *protocol.ReadParams) error {
 }
 
 func itemOf(f workspace.File, s symtab.Symbol) protocol.ReadItem {
-	return protocol.ReadItem{File: f.Path, StartLine: firstLine(s), EndLine: s.EndLine(), Symbol: s.QualifiedName()}
+	return protocol.ReadItem{File: f.Path, StartLine: s.FirstLine(), EndLine: s.EndLine(), Symbol: s.QualifiedName()}
 }
 
 func (r *reading) byName(p *protocol.ReadParams) error {
