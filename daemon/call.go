@@ -97,7 +97,7 @@ func (c *call) charge(size int) error {
 		pending.give(c.conn, c.charged)
 		c.charged = 0
 	}
-	if size <= smallMessage {
+	if size*int(c.conn.unsent.Load()) <= smallMessage {
 		return nil
 	}
 	err := pending.take(c.conn, size)

@@ -14,7 +14,7 @@ const (
 	maxUnsavedBytes  = 3 * protocol.MaxBufferBytes / 2
 
 	// smallMessage is the size up to which a message is on no ledger, so that
-	// ordinary requests never wait. The bounds on connections and slots limit those.
+	// ordinary requests never wait. A connection's unanswered requests share it.
 	smallMessage = 64 << 10
 
 	// slowLink is how long a message may have been crossing the socket before

@@ -154,6 +154,17 @@ func TestLedgerLeavesRoomForASecondProcess(t *testing.T) {
 	}
 }
 
+func TestSmallMessagesCountWhenTheyPileUp(t *testing.T) {
+	server := &Server{pending: newLedger(maxPendingBytes)}
+	c := &call{conn: &conn{server: server, peer: &peer{}}}
+	for unsent, want := range []int{1: 0, 2: smallMessage} {
+		c.conn.unsent.Store(int64(unsent))
+		if err := c.charge(smallMessage); err != nil || server.pending.total != want {
+			t.Errorf("with %d unanswered, %d bytes are charged, want %d (%v)", unsent, server.pending.total, want, err)
+		}
+	}
+}
+
 func TestClientThatNeverReadsBlocksNobody(t *testing.T) {
 	p := startPuppet(t, Options{})
 	deaf := p.dial()
