@@ -9,22 +9,27 @@ import (
 	"rts/internal/rtstest"
 )
 
-// Each console block of the guide is run in testdata/shop; -update rewrites its output.
+// Each console block of the guide and the README is run in testdata/shop; -update rewrites its output.
 func TestGuideShowsRealOutput(t *testing.T) {
 	w := rtstest.New(t, rtstest.Files{"dist/app.js": "total\n"})
 	if err := os.CopyFS(w.Root, os.DirFS("testdata/shop")); err != nil {
 		t.Fatal(err)
 	}
-	path := rtstest.Module() + "/docs/guide.md"
-	guide, err := os.ReadFile(path)
+	for _, page := range []string{"docs/guide.md", "README.md"} {
+		t.Run(page, func(t *testing.T) { runExamples(t, w, rtstest.Module()+"/"+page) })
+	}
+}
+
+func runExamples(t *testing.T, w *rtstest.Workspace, path string) {
+	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	blocks := regexp.MustCompile("(?s)```console\n.*?```")
-	if !blocks.Match(guide) {
-		t.Fatal("the guide has no examples")
+	if !blocks.Match(page) {
+		t.Fatal("the page has no examples")
 	}
-	updated := blocks.ReplaceAllStringFunc(string(guide), func(block string) string {
+	updated := blocks.ReplaceAllStringFunc(string(page), func(block string) string {
 		got := "```console\n"
 		for line := range strings.Lines(block) {
 			if command, ok := strings.CutPrefix(line, "$ "); ok {
@@ -33,7 +38,7 @@ func TestGuideShowsRealOutput(t *testing.T) {
 			}
 		}
 		if got += "```"; got != block && !rtstest.Updating() {
-			t.Errorf("the guide shows:\n%s\nbut rts prints:\n%s", block, got)
+			t.Errorf("the page shows:\n%s\nbut rts prints:\n%s", block, got)
 		}
 		return got
 	})
