@@ -51,7 +51,7 @@ func (b *bench) rg(args ...string) ([]byte, error) {
 // absentText is in no corpus.
 const absentText = "qzvx_no_such_name_anywhere"
 
-// survey lists the corpus, warms the page cache and times a ripgrep scan.
+// survey lists the corpus and times a ripgrep scan.
 func (b *bench) survey() error {
 	out, err := b.rg("--files", "--sort=path")
 	if err != nil {
@@ -63,6 +63,11 @@ func (b *bench) survey() error {
 			b.textSize += info.Size()
 		}
 	}
+	return b.timeScan()
+}
+
+// timeScan sets b.scan. Its first scans warm the page cache.
+func (b *bench) timeScan() (err error) {
 	b.scan, err = timed(7, func() error {
 		_, err := b.rg(flags(literal(absentText))...)
 		return err

@@ -26,7 +26,7 @@ func (b *bench) scale() error {
 		name := first[:len(first)/2] + "_" + second[len(second)/2:]
 		rare, planted = append(rare, literal(name)), planted+name+"\n"
 	}
-	header("Workspace", "Text ready", "All ready", "Index", "Peak memory", "Settled", "Rare literal")
+	header("Workspace", "ripgrep scan", "Text ready", "All ready", "Index", "Peak memory", "Settled", "Rare literal")
 	for _, input := range []struct {
 		name, unit string
 		fill       func(dir string) error
@@ -76,7 +76,7 @@ func (b bench) grow(label, root, planted string, rare []protocol.GrepParams) (wh
 		return whole, rest, err
 	}
 	defer func() { err = errors.Join(err, b.daemon.Forget()) }()
-	if _, err := b.rg(absentText); err != nil { // warms the page cache
+	if err := b.timeScan(); err != nil {
 		return whole, rest, err
 	}
 	text, err := rebuild(b.daemon, lab.TextReady)
@@ -89,7 +89,7 @@ func (b bench) grow(label, root, planted string, rare []protocol.GrepParams) (wh
 	whole.textSeconds = text.seconds
 	rest, err = b.condition(rare)
 	size := func(bytes int64) string { return number(megabytes(bytes)) + " MB" }
-	row(label, duration(text.seconds), duration(whole.seconds), size(whole.size), size(whole.peak), size(rest.memory), duration(rest.latency))
+	row(label, duration(b.scan), duration(text.seconds), duration(whole.seconds), size(whole.size), size(whole.peak), size(rest.memory), duration(rest.latency))
 	return whole, rest, err
 }
 
