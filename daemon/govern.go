@@ -12,7 +12,7 @@ const (
 	// softLimit is where the collector starts to trade time for memory.
 	softLimit = 208 << 20
 	// headroom is the room for garbage above a live heap that nears it, up to burstLimit.
-	headroom   = 96 << 20
+	headroom   = 80 << 20
 	burstLimit = 288 << 20
 	// overshoot is how far the heap may pass the limit before heavy work waits.
 	overshoot = 16 << 20
