@@ -9,7 +9,7 @@ import (
 // inBackground runs work on a thread that gives way to queries and to the
 // user's other programs.
 func inBackground(work func()) {
-	// Any lower, and on a busy machine the collector waits for this thread for seconds.
+	// Any nicer, and on a busy machine the collector waits for this thread for seconds.
 	const niceness = 5
 	done := make(chan struct{})
 	go func() {
