@@ -45,6 +45,8 @@ func Compile(id lang.ID, source string, parse func([]byte) *syntax.Tree) (*Patte
 			p.readings = c.read(unusual)
 		} else if lackKeyword(p.readings) {
 			p.readings = append(p.readings, slices.DeleteFunc(c.read(unusual), func(r *reading) bool { return !r.hasKeyword() })...)
+		} else if p.readings[0].conversions > 0 {
+			p.readings = c.addCalls(p.readings, unusual)
 		}
 	}
 	if p.readings == nil {
@@ -90,6 +92,18 @@ func (c *compiler) read(spellings iter.Seq[[]spelling]) (readings []*reading) {
 	}
 	if readings == nil && run != nil {
 		return []*reading{run}
+	}
+	return readings
+}
+
+// addCalls adds the readings in which some spelling turns a conversion into a call.
+func (c *compiler) addCalls(readings []*reading, spellings iter.Seq[[]spelling]) []*reading {
+	for s := range spellings {
+		for _, r := range c.read(slices.Values([][]spelling{s})) {
+			if r.conversions < readings[0].conversions && !slices.ContainsFunc(readings, r.equal) {
+				readings = append(readings, r)
+			}
+		}
 	}
 	return readings
 }

@@ -46,6 +46,9 @@ type reading struct {
 	// a subtraction in the place of an expression. That may be right, as it is for
 	// print(x), but the reading with the keyword is wanted too.
 	mistakesKeyword bool
+	// Go's grammar takes f[T](x) for a conversion, but f[T]() and f[1](x) for calls,
+	// which the same pattern may stand for.
+	conversions int
 }
 
 // hasKeyword reports whether the first token is one of the grammar's own.
@@ -158,6 +161,9 @@ func (r *reader) node(i int32) {
 	case r.IsLeaf(i), kind.Verbatim && !holdsHole, r.isOpaque(i):
 		r.leaf(i)
 	default:
+		if kind.Name == "type_conversion_expression" {
+			r.conversions++
+		}
 		r.steps = append(r.steps, step{op: opEnter, kind: n.Kind})
 		r.children(i)
 		r.steps = append(r.steps, step{op: opLeave})
