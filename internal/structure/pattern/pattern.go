@@ -41,11 +41,12 @@ func Compile(id lang.ID, source string, parse func([]byte) *syntax.Tree) (*Patte
 	p.readings = c.read(usualSpellings(c.holes, nameSpellings(id)))
 	if len(c.holes) <= maxUnusualHoles && len(c.source) <= maxUnusualSize {
 		unusual := unusualSpellings(c.holes, nameSpellings(id))
-		if p.readings == nil {
+		switch {
+		case p.readings == nil:
 			p.readings = c.read(unusual)
-		} else if lackKeyword(p.readings) {
+		case lackKeyword(p.readings):
 			p.readings = append(p.readings, slices.DeleteFunc(c.read(unusual), func(r *reading) bool { return !r.hasKeyword() })...)
-		} else if p.readings[0].conversions > 0 {
+		case p.readings[0].conversions > 0:
 			p.readings = c.addCalls(p.readings, unusual)
 		}
 	}
