@@ -45,7 +45,7 @@ func (b *bench) latency(queries []protocol.GrepParams) (float64, error) {
 		}
 		times = append(times, took)
 	}
-	return geometricMean(times), nil
+	return lab.GeometricMean(times), nil
 }
 
 // edit appends lines to Linux's files, and takes them off again at the end.

@@ -55,7 +55,7 @@ func (b *bench) compareQueries() error {
 		if timings == nil {
 			continue
 		}
-		mean := func(cell func(timing) float64) float64 { return geometricMean(column(timings, cell)) }
+		mean := func(cell func(timing) float64) float64 { return lab.GeometricMean(column(timings, cell)) }
 		t := timing{
 			class: c.name, hits: median(column(timings, func(t timing) float64 { return t.hits })),
 			rts: mean(func(t timing) float64 { return t.rts }), firstPage: mean(func(t timing) float64 { return t.firstPage }),
@@ -78,9 +78,9 @@ func (b *bench) judgeQueries(all, byClass []timing) {
 	overRipgrep := func(t timing) float64 { return t.ripgrep / t.rts }
 	literals := slices.DeleteFunc(slices.Clone(byClass), func(t timing) bool { return t.class == noLiteralClass })
 	if b.zoekt {
-		b.faster("linux", "All matches, classes with a literal, against zoekt", geometricMean(column(literals, func(t timing) float64 { return t.zoekt / t.rts })), 2)
+		b.faster("linux", "All matches, classes with a literal, against zoekt", lab.GeometricMean(column(literals, func(t timing) float64 { return t.zoekt / t.rts })), 2)
 	}
-	b.faster("linux", "The same against ripgrep", geometricMean(column(literals, overRipgrep)), 100)
+	b.faster("linux", "The same against ripgrep", lab.GeometricMean(column(literals, overRipgrep)), 100)
 	b.faster("linux", "The worst class against ripgrep", slices.Min(column(byClass, overRipgrep)), 1)
 	b.faster("linux", "First page of 200 against a ripgrep scan, median", b.scan/median(column(all, func(t timing) float64 { return t.firstPage })), 100)
 	rare := byClass[0]

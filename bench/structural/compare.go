@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,21 +74,13 @@ func (c *comparison) compareAll(named, unnamed []string) error {
 	}
 	fmt.Println()
 	if len(named) > 0 {
-		fmt.Printf("With an identifier: %.1f× (geometric mean of %d).\n", geometricMean(ratios[:len(named)]), len(named))
+		fmt.Printf("With an identifier: %.1f× (geometric mean of %d).\n", lab.GeometricMean(ratios[:len(named)]), len(named))
 	}
 	if len(unnamed) > 0 {
 		fmt.Printf("With none: %.1f× at worst (of %d).\n", slices.Min(ratios[len(named):]), len(unnamed))
 	}
 	fmt.Print(strings.Join(c.listed, ""))
 	return nil
-}
-
-func geometricMean(values []float64) float64 {
-	var sum float64
-	for _, v := range values {
-		sum += math.Log(v)
-	}
-	return math.Exp(sum / float64(len(values)))
 }
 
 // compare prints a pattern's row and returns how many times faster rts was.
