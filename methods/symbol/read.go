@@ -176,7 +176,7 @@ func (r *reading) notFound(name string, scope workspace.Scope) error {
 	advice := "search with find_symbol's query, or with grep"
 	if other, ok := r.best(name, workspace.Scope{}); ok {
 		advice = fmt.Sprintf("it is in %s", protocol.Quote(other.file.Path))
-	} else if meant := pathsEndingIn(r.snapshot, name); meant != "" && strings.Contains(name, ".") {
+	} else if meant := r.filesNamed(name); meant != "" {
 		advice = "did you mean the file " + meant + "?"
 	} else if similar := r.suggest(name, scope); len(similar) > 0 {
 		advice = "similar names: " + strings.Join(similar, ", ")
@@ -185,6 +185,15 @@ func (r *reading) notFound(name string, scope workspace.Scope) error {
 		advice += ". " + unparsedHint(r.unparsed)
 	}
 	return protocol.Errorf(protocol.SymbolNotFound, "found no definition of %s; %s", protocol.Quote(name), advice)
+}
+
+// filesNamed lists the files that a name may have been meant as. Only a name
+// with a dot is worth a pass over all paths.
+func (r *reading) filesNamed(name string) string {
+	if !strings.Contains(name, ".") {
+		return ""
+	}
+	return pathsEndingIn(r.snapshot, name)
 }
 
 // perLine is what a line's number takes in the text form.
