@@ -63,7 +63,7 @@ func (s *search) narrow(blocks bitset.Set, q Query) {
 	}
 	switch q.op {
 	case opAnd:
-		for _, term := range q.rarestFirst() {
+		for _, term := range q.longestFirst() {
 			s.narrow(blocks, term)
 		}
 	case opOr:

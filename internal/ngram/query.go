@@ -81,8 +81,8 @@ func (q Query) equal(r Query) bool {
 	return q.op == r.op && q.needle == r.needle && slices.EqualFunc(q.terms, r.terms, Query.equal)
 }
 
-// rarestFirst returns the terms, those that are likely to rule out most in front.
-func (q Query) rarestFirst() []Query {
+// longestFirst returns the terms with the longest strings, which rule out most, in front.
+func (q Query) longestFirst() []Query {
 	terms := slices.Clone(q.terms)
 	slices.SortStableFunc(terms, func(a, b Query) int { return len(b.needle.Text) - len(a.needle.Text) })
 	return terms

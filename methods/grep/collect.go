@@ -41,8 +41,11 @@ type collector struct {
 // begin starts on a file, and reports whether it is worth searching.
 func (c *collector) begin(ctx context.Context, reader *workspace.Reader, file workspace.File) (bool, error) {
 	c.file, c.seen, c.found = file, 0, found{matches: c.found.matches[:0]}
-	if c.overflows() || c.symbolNames == nil {
-		return !c.overflows(), nil
+	if c.overflows() {
+		return false, nil
+	}
+	if c.symbolNames == nil {
+		return true, nil
 	}
 	return c.findWithin(ctx, reader, file)
 }
